@@ -1,0 +1,1 @@
+"""Downloads, the public sets, corpora and users' files."""

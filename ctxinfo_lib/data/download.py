@@ -1,0 +1,107 @@
+"""Fetch public files by pinned commit, verify them and keep them in the cache."""
+
+import csv
+import hashlib
+import os
+import shutil
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+import pooch
+import requests
+from filelock import FileLock
+from tqdm import tqdm
+
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.workflow.cache import cache_root
+from ctxinfo_lib.workflow.files import digest, make_folder, replacing
+
+HOST = "https://raw.githubusercontent.com"
+_ATTEMPTS = 3
+_TIMEOUTS = (5, 20)  # seconds to connect, and between bytes
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on the host: owner/repository/commit/file, and `sha256:...` or `git-blob:...`."""
+
+    path: str
+    checksum: str
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    def matches(self, content: bytes) -> bool:
+        kind, _, expected = self.checksum.partition(":")
+        if kind == "git-blob":
+            return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest() == expected
+        return hashlib.sha256(content).hexdigest() == expected
+
+
+@cache
+def sources_of(name: str) -> tuple[Source, ...]:
+    with Path(__file__).with_name("sources.tsv").open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        return tuple(Source(row["path"], row["checksum"]) for row in rows if row["set"] == name)
+
+
+def checksum_of(name: str) -> str:
+    """Identifies a public set without fetching it."""
+    return digest([source.checksum for source in sources_of(name)])
+
+
+def _transfer(location: str, scratch: Path, name: str) -> None:
+    if not location.startswith(("http://", "https://")):
+        shutil.copyfile(Path(location.removeprefix("file://")).expanduser(), scratch)
+        return
+    for attempt in range(1, _ATTEMPTS + 1):
+        try:
+            with tqdm(total=1, desc=name, unit="B", unit_scale=True, leave=False, delay=0.5) as progress:
+                download = pooch.HTTPDownloader(progressbar=progress, chunk_size=65536, timeout=_TIMEOUTS)
+                download(location, str(scratch), None)
+            return
+        except requests.exceptions.ChunkedEncodingError:
+            if attempt == _ATTEMPTS:
+                raise
+
+
+def _cause(error: OSError) -> str:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"the host answered {error.response.status_code}"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return f"the connection was cut {_ATTEMPTS} times"
+    if isinstance(error, requests.RequestException):
+        return "the host cannot be reached"
+    return (error.strerror or str(error)).lower()
+
+
+def fetch(source: Source) -> Path:
+    """The verified local copy. A cached file that has gone bad is fetched again."""
+    path = cache_root() / "downloads" / source.path
+    location = f"{(os.environ.get('CTXINFO_MIRROR') or HOST).rstrip('/')}/{source.path}"
+
+    def failure(cause: str) -> UserError:
+        return UserError(
+            f"Cannot get {source.name} from {location}: {cause}. Try again with a connection; or set "
+            "CTXINFO_MIRROR to a folder or base URL that holds the file under the same path; or save it as "
+            f"{path}; or use the demo profile, which needs no data."
+        )
+
+    with FileLock(make_folder(path.parent) / f".{path.name}.lock"):
+        if path.exists() and source.matches(path.read_bytes()):
+            return path
+        with replacing(path) as scratch:
+            try:
+                _transfer(location, scratch, source.name)
+            except OSError as error:
+                raise failure(_cause(error)) from None
+            if not source.matches(scratch.read_bytes()):
+                raise failure(f"its checksum is not {source.checksum}")
+    return path
+
+
+def fetch_one(name: str) -> Path:
+    (source,) = sources_of(name)
+    return fetch(source)

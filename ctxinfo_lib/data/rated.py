@@ -1,0 +1,114 @@
+"""Sets of contexts with an informativeness label, all in one shape."""
+
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from ctxinfo_lib.data import kapelner, user_table
+from ctxinfo_lib.data.download import checksum_of, fetch_one
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.text.masking import TargetNotFound, mask
+from ctxinfo_lib.text.sentences import sentence_window
+from ctxinfo_lib.text.words import lemma
+from ctxinfo_lib.workflow.files import digest, file_sha256
+
+# Raise this when a loader or the masking changes what the models read.
+VERSION = 1
+STORY_TOKENS = 92  # about 96 of BERT's pieces
+DEMO_FILE = Path(__file__).with_name("demo") / "cloze.csv"
+
+# (epochs, padded length L): the paper's for its two sets, and the nearer of those for the others.
+_TRAINING = {"stories": (3, 96), "kapelner": (3, 258), "passages": (3, 258)}
+_SENTENCE_TRAINING = (5, 30)
+
+
+@dataclass(frozen=True)
+class RatedSet:
+    """A name for a set. It loads nothing until `load` is called."""
+
+    name: str
+    checksum: str
+    epochs: int
+    padded_length: int
+    path: Path | None = None
+
+    def load(self) -> pd.DataFrame:
+        """Columns `word`, `lemma`, `text` (masked) and `label` (0 to 1). Shared: do not modify it.
+
+        `attrs["unmatched"]` counts the rows left out because their context lacks the word.
+        """
+        return _load(self)
+
+
+def rated_set(name: str, table: Path | None = None, kapelner_folder: Path | None = None) -> RatedSet:
+    """A public set, `demo`, or the user's `table` under the name `own`."""
+    path = {"own": table, "demo": DEMO_FILE, "kapelner": kapelner_folder}.get(name)
+    if path is None:
+        checksum = checksum_of(name)
+    else:
+        files = kapelner.files(path) if name == "kapelner" else [path]
+        checksum = digest([file_sha256(file) for file in files])
+    return RatedSet(name, f"{checksum}.{VERSION}", *_TRAINING.get(name, _SENTENCE_TRAINING), path)
+
+
+def _single() -> pd.DataFrame:
+    raw = pd.read_pickle(fetch_one("single"))  # `fetch_one` has just verified its SHA-256
+    votes = [[int(vote) for vote in ast.literal_eval(cell)] for cell in raw["scores"]]
+    return pd.DataFrame(
+        {"word": raw["targ"], "context": raw["sentence"], "rating": raw["scores_sum"], "votes": votes}
+    )
+
+
+def _valentini(name: str, context: str) -> pd.DataFrame:
+    raw = pd.read_csv(fetch_one(name), encoding="utf-8-sig", keep_default_na=False)
+    return pd.DataFrame(
+        {"word": raw["Target"], "context": raw[context], "rating": raw["InformativenessScore"]}
+    )
+
+
+def _peelle() -> pd.DataFrame:
+    # People's answers are not read: some are offensive, and the blank is enough.
+    raw = pd.read_csv(fetch_one("peelle"), sep="\t", usecols=["Question", "Response_Entropy"])
+    return pd.DataFrame({"word": "", "context": raw["Question"], "rating": -raw["Response_Entropy"]})
+
+
+def _read(rated: RatedSet) -> pd.DataFrame:
+    if rated.name == "kapelner":
+        return kapelner.read(rated.path)
+    if rated.path is not None:
+        return user_table.read_rated(rated.path)
+    return {
+        "single": _single,
+        "stories": lambda: _valentini("stories", "Story"),
+        "passages": lambda: _valentini("passages", "Context"),
+        "peelle": _peelle,
+    }[rated.name]()
+
+
+def _masked(context: str, word: str) -> str | None:
+    try:
+        return mask(context, word)
+    except TargetNotFound:
+        return None
+
+
+@lru_cache(maxsize=8)
+def _load(rated: RatedSet) -> pd.DataFrame:
+    raw = _read(rated)
+    texts = [_masked(context, word) for context, word in zip(raw["context"], raw["word"], strict=True)]
+    table = raw.drop(columns="context").assign(text=texts).dropna(subset="text").reset_index(drop=True)
+    where = rated.path or rated.name
+    if table.empty:
+        raise UserError(f"No context in {where} has a blank or contains its word.")
+    if rated.name == "stories":
+        table["text"] = [sentence_window(text, STORY_TOKENS) for text in table["text"]]
+    rating = table.pop("rating").astype(float)
+    if rating.min() == rating.max():
+        raise UserError(f"Every rating in {where} is the same, so there is nothing to predict.")
+    table["label"] = (rating - rating.min()) / (rating.max() - rating.min())
+    table["lemma"] = [lemma(word) for word in table["word"]]
+    table.attrs["unmatched"] = len(raw) - len(table)
+    return table

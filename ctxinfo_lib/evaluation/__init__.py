@@ -1,0 +1,1 @@
+"""Folds, metrics, intervals, attention ranks and word similarity."""

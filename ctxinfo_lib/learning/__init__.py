@@ -1,0 +1,1 @@
+"""Curricula and the learners that study them."""

@@ -1,0 +1,138 @@
+"""Masked encoders of the BERT and RoBERTa families."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor, nn
+
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.scoring.block import LastBlock
+from ctxinfo_lib.scoring.checkpoints import weights_checksum
+from ctxinfo_lib.scoring.pieces import PUNCTUATION, SPECIAL, TARGET, Batch, Encoded, window, word_weights
+from ctxinfo_lib.text.words import BLANK, word_spans, words
+
+_BATCH_PIECES = 1024
+_DISTILBERT_HEAD = ("vocab_transform", "activation", "vocab_layer_norm", "vocab_projector")
+
+
+class Bert:
+    def __init__(self, name: str, device: torch.device) -> None:
+        weights_checksum(name)
+        # Loading reports unused weights at length; those that matter are checked below.
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.name, self.device = name, device
+        self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
+        model, report = transformers.AutoModelForMaskedLM.from_pretrained(
+            name,
+            use_safetensors=True,
+            dtype=torch.float32,
+            attn_implementation="eager",
+            output_loading_info=True,
+        )
+        if any(key.startswith(f"{model.base_model_prefix}.") for key in report["missing_keys"]):
+            raise UserError(f"The weights of the encoder {name!r} do not fit its config.json.")
+        if self.tokenizer.mask_token_id is None or len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
+            raise UserError(f"The encoder {name!r} needs a tokenizer with a vocabulary and a mask token.")
+        self._model = model.eval().requires_grad_(False).to(device)
+        self._has_head = not report["missing_keys"]
+        self._stack = getattr(model.base_model, "encoder", None) or model.base_model.transformer
+        self._layers = self._stack.layer
+        self.width: int = model.config.hidden_size
+
+    def pieces(self, text: str, max_pieces: int) -> tuple[list[int], list[int]]:
+        """Ids and roles. The text between blanks is split alone, so a typed "[SEP]" stays text."""
+        ids: list[int] = []
+        roles: list[int] = []
+        earlier_words = 0
+        for index, part in enumerate(text.split(BLANK)):
+            if index:
+                ids.append(self.tokenizer.mask_token_id)
+                roles.append(TARGET if index == 1 else SPECIAL)
+            found = self.tokenizer(
+                part.rstrip(),
+                add_special_tokens=False,
+                split_special_tokens=True,
+                return_offsets_mapping=True,
+            )
+            spans = word_spans(part)
+            ends = [end for _, end in spans]
+            for start, end in found["offset_mapping"]:
+                word = bisect_right(ends, start)
+                roles.append(
+                    earlier_words + word if word < len(spans) and spans[word][0] < end else PUNCTUATION
+                )
+            ids += found["input_ids"]
+            earlier_words += len(spans)
+        # RoBERTa reserves two positions.
+        kept = window(roles, min(max_pieces, self._model.config.max_position_embeddings - 2) - 2)
+        return (
+            [self.tokenizer.cls_token_id, *ids[kept], self.tokenizer.sep_token_id],
+            [SPECIAL, *roles[kept], SPECIAL],
+        )
+
+    def _batches(
+        self, texts: Sequence[str], max_pieces: int
+    ) -> Iterator[tuple[dict[int, np.ndarray], Tensor]]:
+        """Roles by text index, and ids. Texts in a batch have one length, so nothing is padded."""
+        by_length: dict[int, list[tuple[int, list[int], list[int]]]] = {}
+        for index, text in enumerate(texts):
+            ids, roles = self.pieces(text, max_pieces)
+            by_length.setdefault(len(ids), []).append((index, ids, roles))
+        for length, group in by_length.items():
+            size = max(1, _BATCH_PIECES // length)
+            for start in range(0, len(group), size):
+                chunk = group[start : start + size]
+                yield (
+                    {index: np.array(roles, np.int32) for index, _, roles in chunk},
+                    torch.tensor([ids for _, ids, _ in chunk], device=self.device),
+                )
+
+    @torch.no_grad()
+    def frozen(self, texts: Sequence[str], max_pieces: int) -> list[Encoded]:
+        encoded = {}
+        self._stack.layer = self._layers[:-1]
+        try:
+            for roles, ids in self._batches(texts, max_pieces):
+                hidden = self._model.base_model(input_ids=ids).last_hidden_state.cpu().numpy()
+                encoded |= {
+                    index: (vectors, roles[index]) for index, vectors in zip(roles, hidden, strict=True)
+                }
+        finally:
+            self._stack.layer = self._layers
+        return [encoded[index] for index in range(len(texts))]
+
+    def new_top(self) -> nn.Module:
+        return LastBlock(self._layers[-1], self._model.config.num_attention_heads)
+
+    @torch.no_grad()
+    def entropy(self, batches: Iterator[Batch]) -> np.ndarray:
+        """The entropy, in nats, of the encoder's guesses at the target."""
+        if not self._has_head:
+            raise UserError(
+                f"The encoder {self.name!r} has no masked-LM head. Leave mlm_entropy out of `models`."
+            )
+        head = getattr(self._model, "cls", None) or getattr(self._model, "lm_head", None)
+        head = head or nn.Sequential(*(self._model.get_submodule(name) for name in _DISTILBERT_HEAD))
+        top, found = self.new_top(), []
+        for batch in batches:
+            at_target = batch.roles == TARGET
+            found.append(torch.special.entr(head(top(batch, at_target)[at_target]).softmax(-1)).sum(-1))
+        return torch.cat(found).cpu().numpy()
+
+    @torch.no_grad()
+    def self_attention(self, texts: Sequence[str], max_pieces: int) -> list[np.ndarray]:
+        """For each text, (layers, words): the target's own attention, averaged over heads."""
+        found = {}
+        for roles, ids in self._batches(texts, max_pieces):
+            layers = self._model.base_model(input_ids=ids, output_attentions=True).attentions
+            by_text = torch.stack(layers, 1).mean(2).cpu().numpy()  # (texts, layers, from, to)
+            for (index, role), attention in zip(roles.items(), by_text, strict=True):
+                from_target = attention[:, list(role).index(TARGET)]
+                n_words = len(words(texts[index]))
+                found[index] = np.stack([word_weights(layer, role, n_words) for layer in from_target])
+        return [found[index] for index in range(len(texts))]

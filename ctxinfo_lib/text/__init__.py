@@ -1,0 +1,1 @@
+"""Sentences, words, and finding and hiding a target word."""

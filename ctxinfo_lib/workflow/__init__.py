@@ -1,0 +1,1 @@
+"""Parameters, result tables, the cache, workers and the book build. No science."""

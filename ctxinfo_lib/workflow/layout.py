@@ -1,0 +1,28 @@
+"""Where the notebooks, the book and the runs are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+RESULTS = Path("book/results")
+RECORDS = RESULTS / "runs"
+
+
+def checkout() -> Path | None:
+    """The checkout that holds the working directory, or else the one this library runs from."""
+    for folder in (Path.cwd(), *Path.cwd().parents, _PACKAGE.parent):
+        if all((folder / name).exists() for name in ("ctxinfo_lib", "_toc.yml", "notebooks/profiles")):
+            return folder
+    return None
+
+
+def sources() -> Path:
+    """The notebooks, book and published rows: a checkout, or the copy inside the wheel."""
+    return checkout() or _PACKAGE / "_bundle"
+
+
+def default_run_folder(profile: str) -> Path:
+    return (checkout() or Path.cwd()) / "runs" / profile
+
+
+def notebook_names() -> list[str]:
+    return sorted(path.stem for path in (sources() / "notebooks").glob("[0-9][0-9]_*.ipynb"))

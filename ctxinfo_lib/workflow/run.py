@@ -1,0 +1,110 @@
+"""A notebook's run: compute the rows that are missing, and keep a record of what was asked for."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.workflow import layout
+from ctxinfo_lib.workflow.files import write_text
+from ctxinfo_lib.workflow.parallel import parallel_map
+from ctxinfo_lib.workflow.tables import Condition, as_frame, is_intact, read_table, save_rows, stamp
+
+RECORD_FORMAT = 1
+_PACKAGES = ("ctxinfo", "torch", "transformers", "gensim", "scikit-learn", "numpy")
+
+
+@dataclass
+class Record:
+    """What a notebook ran with. `asked` and `adopted` map table names to condition keys."""
+
+    profile: str
+    parameters: dict[str, Any]
+    versions: dict[str, str]
+    asked: dict[str, list[str]] = field(default_factory=dict)
+    adopted: dict[str, list[str]] = field(default_factory=dict)
+    format: int = RECORD_FORMAT
+
+    @staticmethod
+    def path(root: Path, notebook: str) -> Path:
+        return root / layout.RECORDS / f"{notebook}.json"
+
+    @classmethod
+    def read(cls, root: Path, notebook: str) -> "Record | None":
+        path = cls.path(root, notebook)
+        if not path.exists():
+            return None
+        try:
+            content = json.loads(path.read_text(encoding="utf-8"))
+            if content["format"] != RECORD_FORMAT:
+                raise UserError(f"{path} has record format {content['format']!r}. Upgrade ctxinfo.")
+            return cls(**content)
+        except (ValueError, TypeError, KeyError) as error:
+            raise UserError(f"{path} is damaged: {error}.") from None
+
+    def write(self, root: Path, notebook: str) -> None:
+        write_text(self.path(root, notebook), json.dumps(asdict(self), indent=1) + "\n")
+
+
+class Run:
+    """One notebook's access to the result tables of a run folder."""
+
+    def __init__(
+        self, notebook: str, folder: Path, profile: str, parameters: dict[str, Any], fresh: bool, workers: int
+    ) -> None:
+        self._notebook, self._folder, self._fresh, self._workers = notebook, folder, fresh, workers
+        earlier = Record.read(folder, notebook)
+        self._record = Record(profile, parameters, {name: version(name) for name in _PACKAGES})
+        self._record.adopted = earlier.adopted if earlier else {}
+        self._record.write(folder, notebook)
+
+    def rows(
+        self,
+        table: str,
+        conditions: Sequence[Condition],
+        compute: Callable[[Condition], Iterable[Mapping[str, Any]]],
+    ) -> pd.DataFrame:
+        """The rows of these conditions. `compute` runs in a worker, and only for those not yet stored."""
+        path = self._folder / layout.RESULTS / f"{table}.csv"
+        wanted = {condition.key: condition for condition in conditions}
+        adopted = set(self._record.adopted.get(table, []))
+        stored = read_table(path)
+        if self._fresh:
+            stored = {key: rows for key, rows in stored.items() if key not in adopted and is_intact(rows)}
+        else:
+            published = read_table(layout.sources() / layout.RESULTS / path.name)
+            adopted |= (wanted.keys() & published.keys()) - stored.keys()
+            stored = published | stored
+        have = {key: stored[key] for key in wanted if key in stored}
+        if edited := [key for key, rows in have.items() if not is_intact(rows)]:
+            raise UserError(
+                f"The rows of {path.name} with key {edited[0]} were edited. Restore them, or set `fresh`."
+            )
+        self._record.asked[table] = list(dict.fromkeys([*self._record.asked.get(table, []), *wanted]))
+        self._note_adopted(table, adopted)
+
+        missing = [condition for key, condition in wanted.items() if key not in have]
+        with tqdm(total=len(wanted), initial=len(have), desc=table, unit="condition") as progress:
+            for condition, results in parallel_map(lambda c: list(compute(c)), missing, self._workers):
+                have[condition.key] = stamp(condition, results)
+                save_rows(path, {condition.key: have[condition.key]})
+                if condition.key in adopted:
+                    adopted.remove(condition.key)
+                    self._note_adopted(table, adopted)
+                progress.update()
+        # Workers finish in any order; the file should not depend on it.
+        ordered = {key: have[key] for key in wanted}
+        if ordered:
+            save_rows(path, ordered)
+        return as_frame(ordered)
+
+    def _note_adopted(self, table: str, keys: set[str]) -> None:
+        """Rows copied from the published tables are listed, so that a later fresh run ignores them."""
+        self._record.adopted[table] = sorted(keys)
+        self._record.write(self._folder, self._notebook)

@@ -1,0 +1,42 @@
+# Real data, all of it. Starts from the published rows.
+all:
+  fresh: false
+  encoder: google-bert/bert-base-cased
+  datasets: [single, stories]
+  train: single
+  corpus: wikipedia
+  max_words: 0
+  background_words: 15000000
+  repeats: 5
+
+01_datasets:
+  datasets: [single, stories, passages, peelle]
+  repeats: 100
+
+02_prediction:
+  models: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
+           bert, bert_scaled, bert_uniform, bert_att, bert_att_lex]
+  folds: 10
+  test_sets: [passages, peelle]
+  transfer_models: [length_chars, bow, mlm_entropy, bert, bert_scaled, bert_att]
+  memory_sizes: [6783, 67831]
+
+03_attention_ranks:
+  relations: evalution
+  per_relation: 0
+
+04_batch_curricula:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  tasks: [simlex, simverb, wordsim]
+  sentences_per_word: 128
+  ks: [1, 2, 4, 8, 16, 32, 64, 128]
+  buckets: 2000000
+
+05_nonce2vec:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  tasks: [simlex]
+  sentences_per_word: 512
+  pool_size: 50
+  ks: [2, 4, 6]
+  alphas: [0.5, 1, 2]
+  epochs: [1, 5]
