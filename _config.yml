@@ -1,0 +1,28 @@
+title: Which sentences teach a word?
+author: the ctxinfo project
+copyright: "2026"
+only_build_toc_files: true
+
+execute:
+  execute_notebooks: "off"  # notebooks are committed with their outputs
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+html:
+  home_page_in_navbar: true
+  announcement: ""
+
+sphinx:
+  local_extensions:
+    root_layout: book/_ext
+  extra_extensions:
+    - sphinx-mathjax-offline
+  config:
+    include_patterns: [book/*.md, book/not_run/*.md, notebooks/*.ipynb]
+    nb_render_markdown_format: myst
+    html_static_path: [book/_style]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []
+  recursive_update: true

@@ -1,0 +1,15 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Experiments
+    chapters:
+      - file: notebooks/01_datasets
+      - file: notebooks/02_prediction
+      - file: notebooks/03_attention_ranks
+      - file: notebooks/04_batch_curricula
+      - file: notebooks/05_nonce2vec
+  - caption: Manual
+    chapters:
+      - file: book/running
+      - file: book/reference
+      - file: book/sources

@@ -1,4 +1,4 @@
-"""Each notebook's parameters. Defaults that differ between profiles are in notebooks/profiles."""
+"""What each notebook accepts. Its parameters cell explains the names; notebooks/profiles has the defaults."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -33,12 +33,8 @@ Curriculum = Literal["low", "non_high", "random", "non_low", "high"]
 
 
 class _ReadsRatedSets(Parameters):
-    table: ExistingPath | None = Field(
-        None, description="your table of `word`, `context`, `rating`: the set `own`"
-    )
-    kapelner_folder: ExistingPath | None = Field(
-        None, description="a folder with Kapelner's three files; they are downloaded unless it is given"
-    )
+    table: ExistingPath | None = None
+    kapelner_folder: ExistingPath | None = None
 
     def names(self) -> list[str]:
         """The sets and models that this notebook was asked for."""
@@ -67,19 +63,11 @@ class _ReadsRatedSets(Parameters):
 
 
 class _TrainsNetworks(_ReadsRatedSets):
-    encoder: str = Field(
-        min_length=1, description="a BERT- or RoBERTa-family model: a Hugging Face name or a folder"
-    )
-    device: str = Field(
-        "auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$", description="`auto` takes a GPU if there is one"
-    )
-    loss: Literal["mae", "rmse", "mse"] = Field("mae", description="the neural models' loss")
-    train_epochs: Count | None = Field(
-        None, description="the neural models' epochs; 5 for sentences and 3 for passages unless given"
-    )
-    max_pieces: Annotated[Count, Field(ge=8)] = Field(
-        258, description="longer contexts are read in a window around the target"
-    )
+    encoder: str = Field(min_length=1)
+    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    loss: Literal["mae", "rmse", "mse"] = "mae"
+    train_epochs: Count | None = None
+    max_pieces: Annotated[Count, Field(ge=8)] = 258
 
     def setup(self) -> "Setup":
         from ctxinfo_lib.scoring.setup import Setup
@@ -91,9 +79,7 @@ class _TrainsNetworks(_ReadsRatedSets):
 
 
 class _MayUseElmo(_TrainsNetworks):
-    elmo_folder: ExistingPath | None = Field(
-        None, description="a folder with ELMo's options and weights; adds the ELMo models"
-    )
+    elmo_folder: ExistingPath | None = None
 
     @model_validator(mode="after")
     def _elmo_has_weights(self) -> Self:
@@ -105,21 +91,19 @@ class _MayUseElmo(_TrainsNetworks):
 class Datasets(_ReadsRatedSets):
     notebook = "01_datasets"
 
-    datasets: SomeOf[AnySet] = Field(description="the sets to describe")
-    repeats: Count = Field(100, description="random splits of the votes")
+    datasets: SomeOf[AnySet]
+    repeats: Count = 100
 
 
 class Prediction(_MayUseElmo):
     notebook = "02_prediction"
 
-    datasets: SomeOf[TrainingSet] = Field(description="the sets to cross-validate on")
-    models: SomeOf[Model] = Field(description="the models to cross-validate")
-    folds: Annotated[Count, Field(ge=2)] = Field(description="folds, grouped by word")
-    test_sets: AnyOf[AnySet] = Field(description="further sets for cross-prediction, never trained on")
-    transfer_models: AnyOf[PlainModel] = Field(description="the models to cross-predict with")
-    memory_sizes: AnyOf[Count] = Field(
-        [], description="synthetic passages in the memory benchmark; none skips it"
-    )
+    datasets: SomeOf[TrainingSet]
+    models: SomeOf[Model]
+    folds: Annotated[Count, Field(ge=2)]
+    test_sets: AnyOf[AnySet]
+    transfer_models: AnyOf[PlainModel]
+    memory_sizes: AnyOf[Count] = []
 
     @classmethod
     def implied(cls, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -136,48 +120,36 @@ class Prediction(_MayUseElmo):
 class AttentionRanks(_MayUseElmo):
     notebook = "03_attention_ranks"
 
-    datasets: SomeOf[TrainingSet] = Field(description="the sets to train the attention model on")
-    relations: Literal["evalution", "demo"] = Field(description="the relation sentences")
-    per_relation: Whole = Field(description="rows sampled from each relation; 0 takes them all")
-    occlusion: bool = Field(True, description="also find clues by leaving out one word at a time")
+    datasets: SomeOf[TrainingSet]
+    relations: Literal["evalution", "demo"]
+    per_relation: Whole
+    occlusion: bool = True
 
 
 class _LearnsWords(_TrainsNetworks):
-    corpus: Literal["wikipedia", "demo"] | ExistingPath = Field(
-        union_mode="left_to_right", description="`wikipedia`, `demo`, or your file or folder"
-    )
-    wikipedia_files: Annotated[Count, Field(le=400)] = Field(
-        400, description="how many of the 400 files to read"
-    )
-    tasks: SomeOf[Task] = Field(description="the similarity tasks")
-    train: TrainingSet = Field(description="the set that the scorers are fitted to")
-    scorers: SomeOf[Literal["bert_att", "length_chars"]] = Field(
-        ["bert_att"], description="what scores the sentences"
-    )
-    curricula: SomeOf[Curriculum] = Field(
-        ["low", "non_high", "random", "non_low", "high"], description="the curricula"
-    )
-    ks: SomeOf[Count] = Field(description="sentences for each word")
-    sentences_per_word: Count = Field(
-        description="sentences sampled and scored for each word; words with fewer are left out"
-    )
-    max_words: Whole = Field(description="target words for each task; 0 takes all that have enough sentences")
-    background_words: Count = Field(description="the most words that a background model reads")
-    dimensions: Count = Field(400, description="the width of the word vectors")
-    min_count: Count = Field(50, description="rarer words are left out of the background")
-    background_epochs: Count = Field(5, description="passes over the background")
-    repeats: Count = Field(description="seeds for each condition, counted from `seed`")
+    corpus: Literal["wikipedia", "demo"] | ExistingPath = Field(union_mode="left_to_right")
+    wikipedia_files: Annotated[Count, Field(le=400)] = 400
+    tasks: SomeOf[Task]
+    train: TrainingSet
+    scorers: SomeOf[Literal["bert_att", "length_chars"]] = ["bert_att"]
+    curricula: SomeOf[Curriculum] = ["low", "non_high", "random", "non_low", "high"]
+    ks: SomeOf[Count]
+    sentences_per_word: Count
+    max_words: Whole
+    background_words: Count
+    dimensions: Count = 400
+    min_count: Count = 50
+    background_epochs: Count = 5
+    repeats: Count
 
 
 class BatchCurricula(_LearnsWords):
     notebook = "04_batch_curricula"
 
-    learners: SomeOf[Literal["word2vec", "fasttext"]] = Field(
-        ["word2vec", "fasttext"], description="the learners"
-    )
-    update_epochs: Count = Field(5, description="passes over a curriculum")
-    buckets: Count = Field(description="FastText's n-gram buckets")
-    plain_update: bool = Field(False, description="update with a minimum count of 0, as the paper does")
+    learners: SomeOf[Literal["word2vec", "fasttext"]] = ["word2vec", "fasttext"]
+    update_epochs: Count = 5
+    buckets: Count
+    plain_update: bool = False
 
     @model_validator(mode="after")
     def _ks_fit(self) -> Self:
@@ -185,15 +157,18 @@ class BatchCurricula(_LearnsWords):
             raise ValueError(
                 f"ks: {max(self.ks)} is more than sentences_per_word ({self.sentences_per_word})."
             )
+        halves = [name for name in self.curricula if name.startswith("non_")]
+        if halves and min(self.ks) > self.sentences_per_word // 2:
+            raise ValueError(f"ks: {halves[0]} draws from half a pool, and every k is larger than that.")
         return self
 
 
 class Nonce(_LearnsWords):
     notebook = "05_nonce2vec"
 
-    pool_size: Count = Field(description="sentences held out for each word and curriculum")
-    alphas: SomeOf[Rate] = Field([1.0], description="Nonce2Vec's starting learning rates")
-    epochs: SomeOf[Count] = Field([1], description="passes over a word's sentences")
+    pool_size: Count
+    alphas: SomeOf[Rate] = [1.0]
+    epochs: SomeOf[Count] = [1]
 
     @model_validator(mode="after")
     def _pools_fit(self) -> Self:

@@ -1,6 +1,5 @@
 """Read a user's table as spreadsheets save it."""
 
-import codecs
 import csv
 import io
 import math
@@ -12,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
+from ctxinfo_lib.data.encodings import codec_for
 from ctxinfo_lib.errors import UserError
 
 MAX_BYTES = 200_000_000
@@ -27,31 +27,6 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 Rows = list[list[str]]
 
 
-def wide_encoding(start: bytes) -> str | None:
-    """The UTF-16 or UTF-32 codec for a file that begins so, if it is either."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for codec, high_bytes, low_bytes in (
-        ("utf-16-le", start[1::2], start[::2]),
-        ("utf-16-be", start[::2], start[1::2]),
-    ):
-        if high_bytes.count(0) > len(high_bytes) / 2 > low_bytes.count(0):
-            return codec
-    return None
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-# Bytes that are not UTF-8 are read as Windows-1252, which also covers Latin-1 text.
-WESTERN_FALLBACK = "ctxinfo-windows-1252"
-codecs.register_error(WESTERN_FALLBACK, _as_windows_1252)
-
-
 def _candidates(path: Path, content: bytes) -> Iterator[Iterator[list[str]]]:
     """Each way to see the file as rows: its sheets, or its possible delimiters."""
     if content.startswith(_WORKBOOK_MARKS):
@@ -60,8 +35,7 @@ def _candidates(path: Path, content: bytes) -> Iterator[Iterator[list[str]]]:
             cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             yield ([str(cell) for cell in row] for row in cells)
         return
-    wide = wide_encoding(content[:4096])
-    text = content.decode(wide) if wide else content.decode("utf-8-sig", WESTERN_FALLBACK)
+    text = content.decode(*codec_for(content[:4096]))
     if "\0" in text:
         raise UserError(f"{path} is not text. Save the table as CSV or xlsx.")
     for delimiter in ",;":

@@ -94,7 +94,7 @@ class Bert:
 
     @torch.no_grad()
     def frozen(self, texts: Sequence[str], max_pieces: int) -> list[Encoded]:
-        encoded = {}
+        encoded: dict[int, Encoded] = {}
         self._stack.layer = self._layers[:-1]
         try:
             for roles, ids in self._batches(texts, max_pieces):

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
+import numpy as np
 import torch
 
 from ctxinfo_lib.errors import UserError
 from ctxinfo_lib.scoring.bert import Bert
-from ctxinfo_lib.scoring.features import Features
+from ctxinfo_lib.scoring.features import VERSION, Features
 from ctxinfo_lib.scoring.pieces import Encoder
 from ctxinfo_lib.scoring.setup import Setup
+from ctxinfo_lib.text.words import words
+from ctxinfo_lib.workflow.cache import cached_folder
 
 
 def device_of(setup: Setup) -> torch.device:
@@ -44,3 +48,15 @@ def features_of(texts: Sequence[str], family: str, setup: Setup) -> Features:
         setup.identity(family),
         lambda shard: load_encoder(family, setup).frozen(shard, setup.max_pieces),
     )
+
+
+def self_attention(texts: Sequence[str], setup: Setup) -> list[np.ndarray]:
+    """For each masked text, (layers, words): the untuned encoder's attention from the target. Cached."""
+
+    def write(folder: Path) -> None:
+        found = load_bert(setup.encoder, device_of(setup)).self_attention(texts, setup.max_pieces)
+        np.save(folder / "weights.npy", np.concatenate(found, axis=1))
+
+    folder = cached_folder("self_attention", [VERSION, setup.identity("bert"), list(texts)], write)
+    ends = np.cumsum([len(words(text)) for text in texts])
+    return np.split(np.load(folder / "weights.npy"), ends[:-1], axis=1)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from ctxinfo_lib.errors import UserError
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 RESULTS = Path("book/results")
 RECORDS = RESULTS / "runs"
@@ -20,8 +22,14 @@ def sources() -> Path:
     return checkout() or _PACKAGE / "_bundle"
 
 
-def default_run_folder(profile: str) -> Path:
-    return (checkout() or Path.cwd()) / "runs" / profile
+def run_folder(chosen: Path | None, profile: str) -> Path:
+    """Where a run writes. It replaces the book there, so that must be an earlier run's."""
+    folder = chosen or (checkout() or Path.cwd()) / "runs" / profile
+    taken = any((folder / name).exists() for name in ("book", "_config.yml", "_toc.yml"))
+    is_run = (folder / RECORDS).is_dir() and not (folder / "notebooks/profiles").exists()
+    if taken and not is_run:
+        raise UserError(f"out: {folder} holds a book that a run would overwrite. Name another.")
+    return folder
 
 
 def notebook_names() -> list[str]:

@@ -102,13 +102,11 @@ class Parameters(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
     notebook: ClassVar[str]
 
-    profile: str = Field(description="`demo`, `quick`, `full` or `paper`: the source of the other defaults")
-    out: NewPath | None = Field(None, description="the run folder; `runs/PROFILE` unless given")
-    fresh: bool = Field(description="ignore the published rows; rows computed in the run folder still count")
-    workers: Count = Field(
-        min(_cores(), 4), description="processes, of one thread each; up to 4 unless given"
-    )
-    seed: Whole = Field(0, description="the seed of every random choice")
+    profile: str
+    out: NewPath | None = None
+    fresh: bool
+    workers: Count = min(_cores(), 4)
+    seed: Whole = 0
 
     @classmethod
     def implied(cls, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -126,7 +124,7 @@ class Parameters(BaseModel):
         defaults = {name: value for name, value in profile["all"].items() if name in cls.model_fields}
         defaults |= profile.get(cls.notebook, {})
         try:
-            return cls(**defaults | cls.implied(given, defaults) | given)
+            return cls.model_validate(defaults | cls.implied(given, defaults) | given)
         except ValidationError as error:
             problems = " ".join(_describe(problem) for problem in error.errors())
             raise UserError(f"Bad parameter for {cls.notebook}. {problems}") from None
@@ -139,5 +137,5 @@ class Parameters(BaseModel):
     def start(self) -> Run:
         """Open the run folder."""
         parameters = self.model_dump(mode="json", exclude={"profile", "out", "fresh", "workers"})
-        folder = self.out or layout.default_run_folder(self.profile)
+        folder = layout.run_folder(self.out, self.profile)
         return Run(self.notebook, folder, self.profile, parameters, self.fresh, self.workers)

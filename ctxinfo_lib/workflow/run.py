@@ -1,6 +1,7 @@
 """A notebook's run: compute the rows that are missing, and keep a record of what was asked for."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
@@ -17,6 +18,8 @@ from ctxinfo_lib.workflow.parallel import parallel_map
 from ctxinfo_lib.workflow.tables import Condition, as_frame, is_intact, read_table, save_rows, stamp
 
 RECORD_FORMAT = 1
+# `verify` lists here the conditions that it removed. Any other gap means that the published rows are stale.
+EXPECTED_VARIABLE = "_CTXINFO_EXPECTED"
 _PACKAGES = ("ctxinfo", "torch", "transformers", "gensim", "scikit-learn", "numpy")
 
 
@@ -71,6 +74,8 @@ class Run:
         compute: Callable[[Condition], Iterable[Mapping[str, Any]]],
     ) -> pd.DataFrame:
         """The rows of these conditions. `compute` runs in a worker, and only for those not yet stored."""
+        if not conditions:
+            return pd.DataFrame()
         path = self._folder / layout.RESULTS / f"{table}.csv"
         wanted = {condition.key: condition for condition in conditions}
         adopted = set(self._record.adopted.get(table, []))
@@ -90,6 +95,10 @@ class Run:
         self._note_adopted(table, adopted)
 
         missing = [condition for key, condition in wanted.items() if key not in have]
+        if (expected := os.environ.get(EXPECTED_VARIABLE)) and any(c.key not in expected for c in missing):
+            raise UserError(
+                f"{path.name} lacks rows that today's notebook asks for. Run it and publish again."
+            )
         with tqdm(total=len(wanted), initial=len(have), desc=table, unit="condition") as progress:
             for condition, results in parallel_map(lambda c: list(compute(c)), missing, self._workers):
                 have[condition.key] = stamp(condition, results)
@@ -100,8 +109,7 @@ class Run:
                 progress.update()
         # Workers finish in any order; the file should not depend on it.
         ordered = {key: have[key] for key in wanted}
-        if ordered:
-            save_rows(path, ordered)
+        save_rows(path, ordered)
         return as_frame(ordered)
 
     def _note_adopted(self, table: str, keys: set[str]) -> None:

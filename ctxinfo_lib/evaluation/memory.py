@@ -1,0 +1,69 @@
+"""Peak memory of training on synthetic passages, with the features on disk and held in memory."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from ctxinfo_lib.data.rated import rated_set
+from ctxinfo_lib.scoring.setup import Setup
+from ctxinfo_lib.text.words import BLANK
+from ctxinfo_lib.workflow.cache import DERIVED_VARIABLE, cache_root
+from ctxinfo_lib.workflow.files import make_folder
+from ctxinfo_lib.workflow.parallel import parallel_map
+
+WIDTH = 64
+PASSAGE_WORDS = 60
+_VOCABULARY = [f"w{number}" for number in range(1000)]
+
+
+def _peak_mb(work: Callable[[], object]) -> float:
+    process, done = psutil.Process(), threading.Event()
+    peak = 0
+
+    def watch() -> None:
+        nonlocal peak
+        while not done.wait(0.02):
+            peak = max(peak, process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        _held = work()
+        return max(peak, process.memory_info().rss) / 1e6
+    finally:
+        done.set()
+
+
+def _write_passages(path: Path, size: int) -> None:
+    random = np.random.default_rng(0)
+    passages = (" ".join([BLANK, *random.choice(_VOCABULARY, PASSAGE_WORDS)]) for _ in range(size))
+    pd.DataFrame({"word": "thing", "context": list(passages), "rating": random.random(size)}).to_csv(path)
+
+
+def _measure(folder: Path) -> dict[str, float]:
+    from ctxinfo_lib.scoring.encoders import features_of
+    from ctxinfo_lib.scoring.miniature import save_miniature_encoder
+    from ctxinfo_lib.scoring.network import Network
+
+    os.environ[DERIVED_VARIABLE] = str(folder / "derived")
+    setup = Setup(save_miniature_encoder(folder / "encoder", WIDTH, _VOCABULARY), device="cpu", epochs=1)
+    rated = rated_set("own", folder / "passages.csv")
+    on_disk = _peak_mb(lambda: Network("bert_att", rated, setup).fit(np.arange(len(rated.load()))))
+    features = features_of(rated.load()["text"], "bert", setup)
+    return {
+        "on disk": on_disk,
+        "in memory": _peak_mb(lambda: [features[i] for i in range(len(rated.load()))]),
+    }
+
+
+def peak_memory(size: int) -> dict[str, float]:
+    """Megabytes resident in a new process that reads, masks and encodes the passages and trains once."""
+    with tempfile.TemporaryDirectory(dir=make_folder(cache_root())) as folder:
+        _write_passages(Path(folder) / "passages.csv", size)
+        ((_, peaks),) = parallel_map(_measure, [Path(folder)], 1)
+    return peaks

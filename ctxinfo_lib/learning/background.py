@@ -1,0 +1,74 @@
+"""Background Word2Vec and FastText models: trained once, then mapped copy-on-write."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.workflow.cache import cached_folder
+from ctxinfo_lib.workflow.files import file_sha256
+
+if TYPE_CHECKING:
+    from gensim.models import Word2Vec
+
+VERSION = 1
+_PAPER = {"sg": 1, "window": 5, "negative": 5, "alpha": 0.025, "sample": 0.001}
+_MIN_VOCABULARY = 10
+
+
+@dataclass(frozen=True)
+class Background:
+    learner: str
+    dimensions: int
+    min_count: int
+    epochs: int
+    seed: int
+    buckets: int = 0
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        buckets = self.buckets if self.learner == "fasttext" else 0
+        return {"background": asdict(self) | {"buckets": buckets, "version": VERSION}}
+
+    def _train(self, sentences: Iterable[list[str]], keep: Collection[str], folder: Path) -> None:
+        from gensim.models import FastText, Word2Vec
+        from gensim.models.word2vec import LineSentence
+        from gensim.utils import RULE_DEFAULT, RULE_KEEP
+
+        text = folder / "text.txt"
+        with text.open("w", encoding="utf-8") as file:
+            file.writelines(" ".join(sentence) + "\n" for sentence in sentences)
+        # One thread: gensim repeats exactly only then.
+        options = _PAPER | {"vector_size": self.dimensions, "min_count": self.min_count, "workers": 1}
+        options |= {"epochs": self.epochs, "seed": self.seed}
+        model = (
+            FastText(bucket=self.buckets, **options) if self.learner == "fasttext" else Word2Vec(**options)
+        )
+        with text.open("rb") as file:
+            lines = LineSentence(file)
+            model.build_vocab(lines, trim_rule=lambda word, *_: RULE_KEEP if word in keep else RULE_DEFAULT)
+            if len(model.wv) - len(keep) < _MIN_VOCABULARY:
+                raise UserError(
+                    f"The background has only {len(model.wv) - len(keep)} words that occur {self.min_count} "
+                    "times. Use more text, a higher background_words or a lower min_count."
+                )
+            model.train(lines, total_words=model.corpus_total_words, epochs=self.epochs)
+        text.unlink()
+        model.save(str(folder / "model"), sep_limit=0)
+        (folder / "model.sha256").write_text(file_sha256(folder / "model"))
+
+    def load(
+        self, identity: Any, sentences: Callable[[], Iterable[list[str]]], keep: Collection[str] = ()
+    ) -> "Word2Vec":
+        """A private copy of the model of these sentences. `identity` must determine them and `keep`.
+
+        Words in `keep` get a vector however rare they are.
+        """
+        from gensim.models import FastText, Word2Vec
+
+        config = [self.settings, identity]
+        folder = cached_folder("backgrounds", config, lambda new: self._train(sentences(), keep, new))
+        if file_sha256(folder / "model") != (folder / "model.sha256").read_text():  # gensim unpickles it
+            raise UserError(f"The cached model in {folder} is damaged. Delete that folder and run again.")
+        return (FastText if self.learner == "fasttext" else Word2Vec).load(str(folder / "model"), mmap="c")

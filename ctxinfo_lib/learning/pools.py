@@ -1,0 +1,184 @@
+"""One streaming pass over a corpus: a pool of sentences for each word, and text for the background."""
+
+import hashlib
+import json
+from bisect import insort
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+import pandas as pd
+
+from ctxinfo_lib.data.corpus import Corpus
+from ctxinfo_lib.data.similarity import pairs_checksum, word_pairs
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.text.masking import target_spans
+from ctxinfo_lib.text.words import fold, words
+from ctxinfo_lib.workflow.cache import cached_folder
+
+VERSION = 1
+SHORTEST, LONGEST = 10, 30  # words in a target sentence
+MIN_PAIRS = 3
+_LINE_WORDS = 5000  # gensim ignores the end of a very long sentence
+
+
+def plain_words(sentence: str) -> list[str]:
+    """A sentence as the learners read it."""
+    return words(fold(sentence))
+
+
+def scan(
+    sentences: Iterable[str], candidates: Collection[str], size: int, seed: int, text: TextIO, text_words: int
+) -> dict[str, list[str]]:
+    """Up to `size` distinct sentences for each candidate, sampled evenly from those that hold it alone.
+
+    Also writes sentences to `text` until it has `text_words` words in sentences with no candidate.
+    """
+    pools: dict[str, list[tuple[bytes, str]]] = {word: [] for word in sorted(candidates)}
+    for sentence in sentences:
+        tokens = plain_words(sentence)
+        found = [token for token in tokens if token in pools]
+        if text_words > 0 and tokens:
+            text.write(" ".join(tokens) + "\n")
+            text_words -= 0 if found else len(tokens)
+        if len(found) == 1 and SHORTEST <= len(tokens) <= LONGEST:
+            # Keeping the lowest hashes is an even sample that ignores repeats and the corpus's order.
+            ticket = hashlib.blake2b(f"{seed} {' '.join(tokens)}".encode(), digest_size=8).digest()
+            pool = pools[found[0]]
+            wanted = len(pool) < size or ticket < pool[-1][0]
+            if wanted and all(ticket != held for held, _ in pool) and not target_spans(sentence):
+                insort(pool, (ticket, sentence))
+                del pool[size:]
+    return {word: [sentence for _, sentence in pool] for word, pool in pools.items()}
+
+
+def best_connected(eligible: Iterable[str], pairs: pd.DataFrame, limit: int) -> list[str]:
+    """Drop the word in fewest pairs until `limit` remain. No rating is used."""
+    kept = set(eligible)
+    links = list(zip(pairs["first"], pairs["second"], strict=True))
+    while limit and len(kept) > limit:
+        degree = Counter(word for link in links if kept.issuperset(link) for word in link)
+        kept.remove(min(kept, key=lambda word: (degree[word], word)))
+    return sorted(kept)
+
+
+@dataclass(frozen=True)
+class Split:
+    """A corpus divided for one similarity task. It reads nothing until it is asked for sentences."""
+
+    corpus: Corpus
+    task: str
+    built_in_pairs: bool
+    sentences_per_word: int
+    max_words: int
+    background_words: int
+    seed: int
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {
+            "split_version": VERSION,
+            "corpus": self.corpus.checksum,
+            "pairs_data": pairs_checksum(self.task, self.built_in_pairs),
+            "sentences_per_word": self.sentences_per_word,
+            "max_words": self.max_words,
+            "background_words": self.background_words,
+            "split_seed": self.seed,
+        }
+
+    @property
+    def all_pairs(self) -> pd.DataFrame:
+        return word_pairs(self.task, self.built_in_pairs)
+
+    @property
+    def task_words(self) -> set[str]:
+        return {*self.all_pairs["first"], *self.all_pairs["second"]}
+
+    def _pairs_among(self, targets: Collection[str]) -> pd.DataFrame:
+        return self.all_pairs[self.all_pairs[["first", "second"]].isin(set(targets)).all(axis=1)]
+
+    def _build(self, folder: Path) -> None:
+        formats: set[str] = set()
+
+        def sentences() -> Iterator[str]:
+            for sentence, found in self.corpus.sentences():
+                formats.add(found)
+                yield sentence
+
+        size = self.sentences_per_word
+        with (folder / "text.txt").open("w", encoding="utf-8") as text:
+            pools = scan(sentences(), self.task_words, size, self.seed, text, self.background_words)
+        eligible = [word for word, pool in pools.items() if len(pool) == size]
+        targets = best_connected(eligible, self.all_pairs, self.max_words)
+        if (n_pairs := len(self._pairs_among(targets))) < MIN_PAIRS:
+            raise UserError(
+                f"The corpus (read as {', '.join(sorted(formats)) or 'empty'}) is too small for {self.task}: "
+                f"{len(eligible)} words have {size} sentences, and the {len(targets)} kept make "
+                f"{n_pairs} pairs of the {MIN_PAIRS} needed. "
+                "Use more text, a lower sentences_per_word or a higher max_words."
+            )
+        facts = {
+            "formats": sorted(formats),
+            "eligible": len(eligible),
+            "pools": {w: pools[w] for w in targets},
+        }
+        (folder / "pools.json").write_text(json.dumps(facts), encoding="utf-8")
+
+    @cached_property
+    def _folder(self) -> Path:
+        return cached_folder("splits", self.settings, self._build)
+
+    @cached_property
+    def _facts(self) -> dict[str, Any]:
+        return json.loads((self._folder / "pools.json").read_text(encoding="utf-8"))
+
+    @property
+    def pools(self) -> dict[str, list[str]]:
+        """Each target word's sentences, as written, in a random order."""
+        return self._facts["pools"]
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        """The task's pairs whose words are both targets."""
+        return self._pairs_among(self.pools)
+
+    def _text_without(self, held_out: frozenset[str]) -> Iterator[list[str]]:
+        room = self.background_words
+        with (self._folder / "text.txt").open(encoding="utf-8") as text:
+            for tokens in map(str.split, text):
+                if room <= 0:
+                    return
+                if held_out.isdisjoint(tokens):
+                    room -= len(tokens)
+                    yield from (tokens[i : i + _LINE_WORDS] for i in range(0, len(tokens), _LINE_WORDS))
+
+    def background(
+        self, held_out: Collection[str], mixed_in: Sequence[list[str]] = ()
+    ) -> Iterator[list[str]]:
+        """Up to about `background_words` words, in sentences that have no held-out word.
+
+        `mixed_in` is scattered through them, since a learner's rate falls as it reads.
+        """
+        banned = frozenset(held_out)
+        extra: dict[int, list[list[str]]] = {}
+        if mixed_in:
+            count = sum(1 for _ in self._text_without(banned))
+            places = np.random.default_rng(self.seed).integers(max(count, 1), size=len(mixed_in))
+            for place, sentence in zip(places.tolist(), mixed_in, strict=True):
+                extra.setdefault(place, []).append(sentence)
+        for place, sentence in enumerate(self._text_without(banned)):
+            yield from [sentence, *extra.get(place, [])]
+
+    def coverage(self) -> dict[str, Any]:
+        return {
+            "read_as": ", ".join(self._facts["formats"]),
+            "task_words": len(self.task_words),
+            "eligible_words": self._facts["eligible"],
+            "target_words": len(self.pools),
+            "task_pairs": len(self.all_pairs),
+            "pairs": len(self.pairs),
+        }

@@ -1,0 +1,38 @@
+"""Teach a background model new words from a curriculum."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ctxinfo_lib.learning.pools import plain_words
+
+if TYPE_CHECKING:
+    from gensim.models import Word2Vec
+
+VERSION = 1
+_NEVER_THINNED = np.uint32(2**32 - 1)
+
+
+def update(
+    model: "Word2Vec", curriculum: Mapping[str, list[str]], epochs: int, seed: int, plain: bool = False
+) -> dict[str, np.ndarray]:
+    """Train `model` in place on each word's sentences, and return the words' vectors.
+
+    Only the targets join the vocabulary, in a fixed order, and they are never subsampled: curricula then
+    differ in their sentences alone. `plain` admits every new word and leaves subsampling to gensim.
+    """
+    targets = sorted(curriculum)
+    sentences = [plain_words(sentence) for word in targets for sentence in curriculum[word]]
+    # The learning rate falls during an update, so an unshuffled curriculum would favour early words.
+    sentences = [sentences[i] for i in np.random.default_rng(seed).permutation(len(sentences))]
+    # A saved model carries its generator's state, which would make every repeat the same.
+    model.seed, model.random = seed, np.random.RandomState(seed)
+    # gensim ignores min_count=0 here; 1 means the same.
+    model.build_vocab(sentences if plain and sentences else [targets], update=True, min_count=1)
+    if not plain:
+        for word in targets:
+            model.wv.set_vecattr(word, "sample_int", _NEVER_THINNED)
+    if sentences:
+        model.train(sentences, total_examples=len(sentences), epochs=epochs)
+    return {word: np.array(model.wv[word]) for word in targets}

@@ -1,0 +1,85 @@
+"""One plot style, and the two plots that several chapters draw."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from ctxinfo_lib.evaluation.intervals import t_interval
+
+COLOURS = sns.color_palette("colorblind")
+# Warm for the less informative, cool for the more; the same in every figure.
+CURRICULUM_COLOURS = {
+    "low": COLOURS[3],
+    "non_high": COLOURS[1],
+    "random": "0.35",
+    "non_low": COLOURS[9],
+    "high": COLOURS[0],
+}
+_CURRICULUM_MARKERS = {"low": "v", "non_high": "<", "random": "o", "non_low": ">", "high": "^"}
+
+
+def panels(count: int, columns: int = 2, height: float = 3.0, share: bool = False) -> list[Axes]:
+    """A new figure as wide as the page, in the book's style."""
+    sns.set_theme("paper", "whitegrid", "colorblind", font_scale=1.05, rc={"figure.dpi": 110})
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    size = (8 if columns > 1 else 6, height * rows)
+    _, grid = plt.subplots(rows, columns, figsize=size, layout="constrained", squeeze=False, sharey=share)
+    for spare in grid.flat[count:]:
+        spare.remove()
+    return list(grid.flat[:count])
+
+
+def finish(axes: Sequence[Axes]) -> None:
+    """Show the figure, with one legend under all its panels."""
+    entries: dict[str, Artist] = {}
+    for ax in axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+        if legend := ax.get_legend():
+            legend.remove()
+    if entries:
+        plt.gcf().legend(
+            list(entries.values()), list(entries), loc="outside lower center", ncols=5, frameon=False
+        )
+    plt.show()
+
+
+def t_bars(values: pd.Series) -> tuple[float, float]:
+    """For seaborn's `errorbar`: the t interval that the tables use."""
+    return t_interval(values)[1:]
+
+
+def dots(
+    ax: Axes, rows: pd.DataFrame, category: str, hue: str, hues: list[str], value: str, ends: tuple[str, str]
+) -> None:
+    """Estimates that come with their intervals: a line for each category, and a colour for each hue."""
+    categories = list(rows[category].unique())
+    offsets = dict(zip(hues, np.linspace(-0.45, 0.45, len(hues) + 2)[1:-1], strict=True))
+    palette = dict(zip(hues, COLOURS, strict=False))
+    y = np.array([categories.index(c) + offsets[h] for c, h in zip(rows[category], rows[hue], strict=True)])
+    ax.hlines(y, rows[ends[0]], rows[ends[1]], colors=[palette[name] for name in rows[hue]])
+    sns.scatterplot(
+        rows, x=value, y=y, hue=hue, style=hue, style_order=hues, palette=palette, s=30, linewidth=0, ax=ax
+    )
+    ax.set_yticks(range(len(categories)), categories)
+    ax.set(ylim=(len(categories) - 0.5, -0.5), ylabel="")
+
+
+def curriculum_curves(ax: Axes, rows: pd.DataFrame, metric: str) -> None:
+    """A metric against k, with t intervals over seeds."""
+    sns.lineplot(
+        rows, x="k", y=metric, hue="curriculum", style="curriculum", palette=CURRICULUM_COLOURS,
+        markers=_CURRICULUM_MARKERS, dashes=False, errorbar=t_bars, err_kws={"alpha": 0.12}, ax=ax,
+    )  # fmt: skip
+    ax.set_xscale("log", base=2)
+    ks = sorted(rows["k"].unique())
+    ax.set_xticks(ks, [str(k) for k in ks])
+    ax.xaxis.set_minor_locator(NullLocator())
+    ax.set_xlabel("sentences for each word (k)")

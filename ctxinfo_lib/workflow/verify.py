@@ -1,0 +1,126 @@
+"""Check published rows: all of them against their checksums, and a sample against a recomputation."""
+
+import json
+import random
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.workflow import layout, notebooks
+from ctxinfo_lib.workflow.cache import DERIVED_VARIABLE, cache_root
+from ctxinfo_lib.workflow.files import make_folder
+from ctxinfo_lib.workflow.parameters import unknown_name
+from ctxinfo_lib.workflow.run import EXPECTED_VARIABLE, Record
+from ctxinfo_lib.workflow.tables import BOOKKEEPING, Groups, Row, is_intact, read_table, write_table
+
+MEASUREMENTS = ("memory",)  # these describe a machine, so only their checksums are checked
+
+# A condition's config -> the absolute and the relative tolerance of its numbers
+Tolerance = Callable[[Mapping[str, Any]], tuple[float, float]]
+
+
+def _agree(published: str, recomputed: str, absolute: float, relative: float) -> bool:
+    if published == recomputed:
+        return True
+    try:
+        old, new = (np.array(json.loads(cell), float) for cell in (published, recomputed))
+    except (ValueError, TypeError):
+        return False
+    # A binned summary holds sums, so each entry is judged on the scale of the largest.
+    scale = max(1.0, float(np.abs(old).max())) if old.ndim else 1.0
+    return old.shape == new.shape and bool(np.allclose(new, old, rtol=relative, atol=absolute * scale))
+
+
+def _differences(published: list[Row], recomputed: list[Row], tolerance: Tolerance) -> Iterator[str]:
+    if len(published) != len(recomputed):
+        yield f"{published[0]['key']}: {len(published)} rows published, {len(recomputed)} recomputed"
+        return
+    for old, new in zip(published, recomputed, strict=True):
+        for column in (name for name in old | new if name not in BOOKKEEPING):
+            before, after = old.get(column, ""), new.get(column, "")
+            if not _agree(before, after, *tolerance(json.loads(old["config"]))):
+                yield f"{old['key']}: {column} is published as {before}, and was recomputed as {after}"
+
+
+def _damage(groups: Groups, asked: Sequence[str]) -> Iterator[str]:
+    yield from (f"the rows with key {key} were edited" for key, rows in groups.items() if not is_intact(rows))
+    yield from (f"the rows with key {key} are missing" for key in asked if key not in groups)
+
+
+def _recompute(
+    name: str,
+    record: Record,
+    tables: Mapping[str, Groups],
+    sample: Mapping[str, list[str]],
+    given: Mapping[str, Any],
+) -> dict[str, Groups]:
+    """Run the notebook itself, with the sampled rows taken out and nothing derived in the cache."""
+    with tempfile.TemporaryDirectory(dir=make_folder(cache_root())) as scratch:
+        folder = Path(scratch) / "run"
+        make_folder(folder / layout.RECORDS)
+        paths = {table: folder / layout.RESULTS / f"{table}.csv" for table in record.asked}
+        for table, path in paths.items():
+            write_table(
+                path, {k: rows for k, rows in tables[table].items() if k not in sample.get(table, [])}
+            )
+        environment = {
+            DERIVED_VARIABLE: str(Path(scratch) / "derived"),
+            EXPECTED_VARIABLE: " ".join(key for keys in sample.values() for key in keys),
+        }
+        own = {key: value for key, value in given.items() if key in record.parameters}
+        parameters = record.parameters | own | {"profile": record.profile, "fresh": True}
+        notebooks.execute(name, folder, parameters, environment)
+        return {table: read_table(path) for table, path in paths.items()}
+
+
+def verify(
+    chosen: Sequence[str],
+    count: int,
+    where: Mapping[str, list[str]],
+    seed: int,
+    tolerance: Tolerance,
+    parameters: Mapping[str, Any],
+) -> Iterator[str]:
+    """Yield a line for each check that passes, and raise if one fails. No tables means all of them."""
+    root = layout.sources()
+    records = {name: record for name in layout.notebook_names() if (record := Record.read(root, name))}
+    asked = {table: keys for record in records.values() for table, keys in record.asked.items() if keys}
+    if not asked:
+        raise UserError(f"Nothing is published in {root / layout.RESULTS}.")
+    chosen = [Path(table).stem for table in chosen] or list(asked)
+    for table in set(chosen) - asked.keys():
+        raise unknown_name("table", table, asked)
+    every = {table for record in records.values() for table in record.asked}
+    tables = {table: read_table(root / layout.RESULTS / f"{table}.csv") for table in every}
+
+    if problems := [
+        f"{table}.csv: {line}" for table in chosen for line in _damage(tables[table], asked[table])
+    ]:
+        raise UserError("\n".join(problems))
+    yield f"Checksums match: {', '.join(chosen)}"
+
+    samples = {}
+    for table in (table for table in chosen if table not in MEASUREMENTS):
+        keys = [
+            key
+            for key in asked[table]
+            if any(
+                all(row.get(column) in values for column, values in where.items())
+                for row in tables[table][key]
+            )
+        ]
+        samples[table] = random.Random(seed).sample(keys, min(count, len(keys)))
+    if count and where and not any(samples.values()):
+        raise UserError("No published row matches --where.")
+    for name, record in records.items():
+        if sample := {table: keys for table, keys in samples.items() if keys and table in record.asked}:
+            recomputed = _recompute(name, record, tables, sample, parameters)
+            for table, keys in sample.items():
+                pairs = [(tables[table][key], recomputed[table].get(key, [])) for key in keys]
+                if problems := [line for old, new in pairs for line in _differences(old, new, tolerance)]:
+                    raise UserError("\n".join(f"{table}.csv: {line}" for line in problems))
+                yield f"{table}.csv: {sum(len(old) for old, _ in pairs)} recomputed rows agree"

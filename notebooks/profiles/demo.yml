@@ -1,0 +1,35 @@
+# Built-in data; only the encoder is downloaded. The numbers are not findings.
+all:
+  fresh: true
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  datasets: [demo]
+  train: demo
+  corpus: demo
+  tasks: [simlex]
+  max_words: 30
+  background_words: 100000
+  background_epochs: 3
+  dimensions: 50
+  min_count: 5
+  repeats: 2
+
+02_prediction:
+  models: [mean, length_words, length_chars, bow, forest_lex,
+           bert, bert_scaled, bert_uniform, bert_att, bert_att_lex]
+  folds: 3
+  test_sets: []
+  transfer_models: [length_chars, bow, bert_att]
+
+03_attention_ranks:
+  relations: demo
+  per_relation: 0
+
+04_batch_curricula:
+  sentences_per_word: 8
+  ks: [1, 2, 4]
+  buckets: 5000
+
+05_nonce2vec:
+  sentences_per_word: 32
+  pool_size: 6
+  ks: [2, 4, 6]

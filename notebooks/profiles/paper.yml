@@ -1,0 +1,36 @@
+# The paper's own data and scale, for a GPU. Give `elmo_folder`, and ukWaC as `corpus`.
+all:
+  fresh: false
+  encoder: google-bert/bert-base-cased
+  datasets: [single, kapelner]
+  train: kapelner
+  tasks: [simlex, simverb, wordsim]
+  sentences_per_word: 512
+  max_words: 0
+  background_words: 3000000000
+  repeats: 5
+
+01_datasets:
+  repeats: 100
+
+02_prediction:
+  models: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
+           bert, bert_scaled, bert_uniform, bert_att, bert_att_lex, elmo, elmo_att, elmo_att_lex]
+  folds: 10
+  test_sets: []
+  transfer_models: [length_chars, bow, bert, bert_scaled, bert_att]
+
+03_attention_ranks:
+  relations: evalution
+  per_relation: 0
+
+04_batch_curricula:
+  ks: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
+  buckets: 2000000
+
+05_nonce2vec:
+  tasks: [simlex]
+  pool_size: 50
+  ks: [2, 4, 6]
+  alphas: [0.5, 1, 2]
+  epochs: [1, 5]

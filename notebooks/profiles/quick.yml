@@ -1,0 +1,41 @@
+# Real data, reduced. The same code as the full profile.
+all:
+  fresh: true
+  encoder: google-bert/bert-base-cased
+  datasets: [single]
+  train: single
+  corpus: wikipedia
+  wikipedia_files: 60
+  tasks: [simlex]
+  max_words: 100
+  background_words: 2000000
+  dimensions: 200
+  min_count: 20
+  repeats: 5
+
+01_datasets:
+  datasets: [single, stories, passages, peelle]
+  repeats: 100
+
+02_prediction:
+  models: [mean, length_words, length_chars, bow, forest_lex, bert, bert_scaled, bert_att]
+  folds: 3
+  test_sets: [passages]
+  transfer_models: [length_chars, bow, bert_att]
+
+03_attention_ranks:
+  relations: evalution
+  per_relation: 30
+
+04_batch_curricula:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  sentences_per_word: 32
+  ks: [1, 2, 4, 8, 16, 32]
+  buckets: 200000
+
+05_nonce2vec:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  sentences_per_word: 96
+  pool_size: 10
+  ks: [2, 4, 6]
+  repeats: 10

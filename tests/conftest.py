@@ -1,0 +1,50 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+_MIRROR = os.environ.get("CTXINFO_MIRROR", "")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """A private cache, one thread, and no way to reach a data host or the model hub."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CTXINFO_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("CTXINFO_MIRROR", str(tmp_path_factory.mktemp("empty_mirror")))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        patch.setenv("no_proxy", "127.0.0.1")
+        import torch
+
+        torch.set_num_threads(1)
+        yield
+
+
+@pytest.fixture
+def mirror(monkeypatch):
+    """The real data, if CTXINFO_MIRROR names a local folder."""
+    if not _MIRROR or not Path(_MIRROR).is_dir():
+        pytest.skip("CTXINFO_MIRROR is not a local folder")
+    monkeypatch.setenv("CTXINFO_MIRROR", _MIRROR)
+
+
+@pytest.fixture(scope="session")
+def encoder(isolated, tmp_path_factory):
+    from ctxinfo_lib.data.rated import rated_set
+    from ctxinfo_lib.scoring.miniature import save_miniature_encoder
+    from ctxinfo_lib.text.words import words
+
+    vocabulary = sorted({word for text in rated_set("demo").load()["text"] for word in words(text)})
+    return save_miniature_encoder(tmp_path_factory.mktemp("miniature"), 16, vocabulary)
+
+
+@pytest.fixture
+def setup(encoder):
+    from ctxinfo_lib.scoring.setup import Setup
+
+    return Setup(encoder, device="cpu", epochs=1)

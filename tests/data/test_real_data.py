@@ -1,0 +1,60 @@
+"""Checks on the public files, against figures that their makers published."""
+
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ctxinfo_lib.data.download import fetch_one
+from ctxinfo_lib.data.rated import rated_set
+from ctxinfo_lib.data.relations import relation_sentence
+from ctxinfo_lib.data.similarity import word_pairs
+from ctxinfo_lib.evaluation.folds import split
+from ctxinfo_lib.evaluation.metrics import rmse
+from ctxinfo_lib.evaluation.reliability import split_half
+from ctxinfo_lib.scoring.predictors import fit
+from ctxinfo_lib.text.words import BLANK
+
+pytestmark = pytest.mark.usefixtures("mirror")
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("single", 1783), ("stories", 765), ("passages", 200), ("peelle", 3085)]
+)
+def test_every_row_is_masked(name, size):
+    assert rated_set(name).load()["text"].str.contains(BLANK).sum() == size
+
+
+@pytest.mark.parametrize(("task", "size"), [("simlex", 999), ("simverb", 3500), ("wordsim", 352)])
+def test_word_pairs(task, size):
+    assert word_pairs(task, False)["similarity"].between(0, 10).sum() == size
+
+
+def test_split_half_is_the_papers():
+    assert split_half(rated_set("single").load()["votes"], np.random.default_rng(0)) == pytest.approx(
+        0.843, abs=0.02
+    )
+
+
+@pytest.mark.parametrize(("model", "papers"), [("length_words", 0.180), ("bow", 0.193)])
+def test_baselines_are_the_papers(model, papers, setup):
+    rated = rated_set("single")
+    table = rated.load()
+    folds = [split(table, 10, fold) for fold in range(10)]
+    errors = [
+        rmse(table["label"][test], fit(model, rated, setup, train)(table, test)) for train, test in folds
+    ]
+    assert np.mean(errors) == pytest.approx(papers, abs=0.01)
+
+
+def test_our_frames_rebuild_every_evalution_sentence():
+    rows = pd.read_csv(
+        fetch_one("evalution"), sep="\t", header=None, keep_default_na=False, quoting=csv.QUOTE_NONE
+    )
+    ours = [relation_sentence(r, y)["text"].replace(BLANK, x) for x, r, y in rows[[0, 1, 2]].to_numpy()]
+    same = [
+        a.replace("_", " ").split() == b.lower().replace("_", " ").split()
+        for a, b in zip(ours, rows[4], strict=True)
+    ]
+    assert sum(same) == 7492

@@ -1,0 +1,99 @@
+"""The notebooks under plain papermill, on a miniature encoder and small files in the paper's formats."""
+
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from conftest import ROOT
+from samples import write_elmo, write_kapelner, write_vertical
+
+from ctxinfo_lib.data.rated import DEMO_FILE
+
+
+def papermill(name, folder, hash_seed="0", **parameters):
+    folder.mkdir(exist_ok=True)
+    flags = [
+        str(item) for pair in ({"out": "run", "workers": 1} | parameters).items() for item in ("-p", *pair)
+    ]
+    command = [sys.executable, "-m", "papermill", ROOT / f"notebooks/{name}.ipynb", "out.ipynb", *flags]
+    environment = os.environ | {"PYTHONHASHSEED": hash_seed, "CTXINFO_CACHE": str(folder / "cache")}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def tables(name, folder, **parameters):
+    result = papermill(name, folder, **parameters)
+    assert result.returncode == 0, result.stderr[-3000:]
+    return {path.stem: pd.read_csv(path) for path in (folder / "run/book/results").glob("*.csv")}
+
+
+def test_prediction_with_kapelner_elmo_and_an_own_table(tmp_path, encoder):
+    pd.read_csv(DEMO_FILE).tail(45).to_csv(tmp_path / "mine.csv")
+    found = tables(
+        "02_prediction", tmp_path, profile="paper", encoder=encoder, datasets="[kapelner,own]", folds=2,
+        table="mine.csv", kapelner_folder=write_kapelner(tmp_path / "k"),
+        elmo_folder=write_elmo(tmp_path / "e"), train_epochs=1, memory_sizes=20,
+    )  # fmt: skip
+    errors = found["prediction"].groupby(["dataset", "model"])["rmse"].mean()
+    assert errors.notna().sum() == 2 * 14
+    # One of the sample's 617 features is the rating itself.
+    assert errors["kapelner", "forest_lex"] < 0.05 < errors["own", "forest_lex"]
+    assert set(found["transfer"]["train"] + ">" + found["transfer"]["test"]) == {
+        "kapelner>own",
+        "own>kapelner",
+    }
+    released, described = found["blocks"].itertuples()
+    assert max(released.distance, released.context_gradient, released.w_gradient) < 1e-12
+    assert min(described.distance, described.context_gradient) > 1e-3
+    assert list(found["memory"]["method"]) == ["on disk", "in memory"]
+
+
+def test_attention_ranks_with_elmo(tmp_path, encoder):
+    found = tables(
+        "03_attention_ranks",
+        tmp_path,
+        profile="demo",
+        encoder=encoder,
+        elmo_folder=write_elmo(tmp_path / "e"),
+        train_epochs=1,
+        per_relation=3,
+    )
+    rows = found["attention"].set_index(["model", "ranking", "relation", "word"])["rank"]
+    assert len(rows) == 7 * 2 * 10 * 2
+    assert rows["position", "context", "PartOf", "pair"] == 1
+    assert rows["position", "paper", "PartOf", "cue"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "own"),
+    [
+        ("04_batch_curricula", "curricula", {"learners": "[word2vec,fasttext]", "plain_update": "false"}),
+        ("05_nonce2vec", "nonce", {"pool_size": 4, "scorers": "length_chars"}),
+    ],
+)
+def test_learning_from_a_vertical_corpus_repeats_under_another_hash_seed(tmp_path, encoder, name, table, own):
+    shared = {
+        "profile": "demo",
+        "encoder": encoder,
+        "train_epochs": 1,
+        "corpus": write_vertical(tmp_path / "uk.gz"),
+    }
+    shared |= {
+        "ks": "[2,4]",
+        "sentences_per_word": 24,
+        "dimensions": 8,
+        "curricula": "low,random,high",
+        **own,
+    }
+    first, second = (tables(name, tmp_path / seed, hash_seed=seed, **shared)[table] for seed in "12")
+    assert set(first["k"]) - {0} == {2, 4}
+    assert first["spearman"].nunique() > 3
+    pd.testing.assert_frame_equal(first, second, check_exact=True)
+
+
+def test_a_misspelt_parameter_fails_before_any_work(tmp_path):
+    result = papermill("01_datasets", tmp_path, profile="demo", repeets=2)
+    assert result.returncode != 0
+    assert "'repeets'. Did you mean 'repeats'?" in result.stderr
+    assert not (tmp_path / "run").exists()

@@ -1,0 +1,67 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ctxinfo_lib import UserError
+from ctxinfo_lib.learning.curricula import CURRICULA, hold_out, largest_k, select
+from ctxinfo_lib.learning.pools import best_connected, scan
+
+NINE = " ".join(["on"] * 9)
+
+
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=30), st.sampled_from(CURRICULA), st.data())
+def test_selection(scores, curriculum, data):
+    k = data.draw(st.integers(1, largest_k(curriculum, len(scores))))
+    chosen = select(scores, curriculum, k, np.random.default_rng(0))
+    assert len(set(chosen)) == k
+    assert chosen[:-1] == select(scores, curriculum, k - 1, np.random.default_rng(0))
+    values, ordered = sorted(scores[i] for i in chosen), sorted(scores)
+    assert {
+        "low": values == ordered[:k],
+        "high": values == ordered[-k:],
+        "non_low": values[0] >= np.median(scores),
+        "non_high": values[-1] <= np.median(scores),
+        "random": chosen == select([0] * len(scores), "random", k, np.random.default_rng(0)),
+    }[curriculum]
+
+
+def test_too_large_a_k_is_refused():
+    with pytest.raises(UserError, match="non_low.*3 sentences from a pool of 4"):
+        select([1, 2, 3, 4], "non_low", 3, np.random.default_rng(0))
+
+
+def test_held_out_pools_and_the_rest_do_not_overlap():
+    pool = [f"s{i}" for i in range(20)]
+    held, rest = hold_out({"w": pool}, {"w": np.arange(20)}, 3, seed=0)
+    taken = {sentence for chosen in held.values() for sentence in chosen["w"]}
+    assert held["high"]["w"] == ["s19", "s18", "s17"]
+    assert sorted([*taken, *rest["w"]]) == sorted(pool)
+
+
+def test_the_papers_rules_for_target_sentences():
+    good = [f"Cat {NINE}.", f"Cat cats {NINE} {NINE} {NINE} on."]
+    bad = [
+        f"cat {NINE[3:]}",
+        f"cat {NINE} {NINE} {NINE} on on on",
+        f"cat cat {NINE}",
+        f"cat dog {NINE}",
+        f"cats {NINE}",
+        f"cat ___ {NINE}",
+    ]
+    pools = scan([*good, *bad, *good], {"cat", "dog"}, 9, 0, io.StringIO(), 0)
+    assert (sorted(pools["cat"]), pools["dog"]) == (sorted(good), [])
+
+
+@given(st.permutations([f"cat {NINE} w{i}" for i in range(12)]))
+def test_a_pool_does_not_depend_on_the_order_of_the_corpus(sentences):
+    pools = [scan(order, {"cat"}, 4, 0, io.StringIO(), 0) for order in (sentences, sorted(sentences))]
+    assert pools[0] == pools[1] and len(pools[0]["cat"]) == 4
+
+
+def test_best_connected_keeps_the_triangle():
+    pairs = pd.DataFrame({"first": list("xyza"), "second": list("yzxb")})
+    assert best_connected("abxyz", pairs, 3) == list("xyz")

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from samples import toy_sentences, write_vertical
+
+from ctxinfo_lib import UserError
+from ctxinfo_lib.data.corpus import Corpus
+from ctxinfo_lib.learning.background import Background
+from ctxinfo_lib.learning.pools import Split
+from ctxinfo_lib.learning.update import update
+
+
+@pytest.fixture
+def split(tmp_path):
+    return Split(Corpus.named(write_vertical(tmp_path / "corpus.gz")), "simlex", True, 8, 0, 10_000, 0)
+
+
+@pytest.fixture(params=["word2vec", "fasttext"])
+def load(request, split):
+    background = Background(request.param, 8, 2, 1, 0, 100)
+    return lambda: background.load(split.settings, lambda: split.background(split.task_words))
+
+
+def test_no_target_reaches_the_background(split, load):
+    assert list(split.pools) == toy_sentences()[0]
+    vocabulary = load().wv.key_to_index.keys()
+    assert "qzz" in vocabulary and not vocabulary & split.task_words
+
+
+def test_one_update_does_not_leak_into_the_next(split, load):
+    def learned(lesson, seed):
+        return np.array(
+            list(update(load(), {w: p[lesson] for w, p in split.pools.items()}, 2, seed).values())
+        )
+
+    first = learned(slice(2), 0)
+    assert not np.allclose(first, learned(slice(2, 8), 0))
+    assert not np.allclose(first, learned(slice(2), 1))
+    np.testing.assert_array_equal(first, learned(slice(2), 0))
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_only_a_plain_update_admits_other_words(load, plain):
+    model = load()
+    update(model, {"newt": ["The newt qau qav."]}, 1, 0, plain)
+    assert "newt" in model.wv.key_to_index
+    assert ("the" in model.wv.key_to_index) == plain
+
+
+def test_background_is_capped_and_mixed(split):
+    assert 100 <= sum(map(len, replace(split, background_words=100).background(split.task_words))) < 130
+    mixed = list(split.background(split.task_words, mixed_in=[["extra"]] * 20))
+    assert (len(mixed), mixed.count(["extra"])) == (320, 20)
+    assert ["extra"] in mixed[:160] and ["extra"] in mixed[160:]
+
+
+def test_too_small_a_corpus_is_refused(split):
+    with pytest.raises(UserError, match=r"\(read as vertical\) is too small.*0 words have 99"):
+        replace(split, sentences_per_word=99).coverage()
+    with pytest.raises(UserError, match="lower min_count"):
+        Background("word2vec", 8, 10**6, 1, 0).load("tiny", lambda: [["a"]])
+
+
+def test_a_changed_cached_model_is_not_unpickled(load, tmp_path, monkeypatch):
+    monkeypatch.setenv("CTXINFO_CACHE", str(tmp_path / "cache"))
+    load()
+    next(tmp_path.rglob("model")).write_bytes(b"changed")
+    with pytest.raises(UserError, match="damaged"):
+        load()

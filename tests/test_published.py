@@ -1,0 +1,43 @@
+"""The committed notebooks, tables and manual agree with one another."""
+
+import ast
+import re
+
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+from ctxinfo_lib.cli import main
+from ctxinfo_lib.evaluation.intervals import t_interval
+from ctxinfo_lib.parameters import BY_NOTEBOOK
+from ctxinfo_lib.workflow import notebooks
+
+
+@pytest.mark.parametrize("name", BY_NOTEBOOK)
+def test_notebook_is_executed_stripped_and_documented(name):
+    notebook = notebooks.read(notebooks.notebook_path(ROOT, name))
+    assert notebooks.is_finished(notebook)
+    assert notebooks.strip(notebooks.read(notebooks.notebook_path(ROOT, name))) == notebook
+    (cell,) = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
+    defaults = {line.targets[0].id: line.value.value for line in ast.parse(cell.source).body}
+    assert defaults == dict.fromkeys(BY_NOTEBOOK[name].model_fields) | {"profile": "quick"}
+    reference = (ROOT / "book/reference.md").read_text(encoding="utf-8")
+    assert [parameter for parameter in defaults if f"`{parameter}`" not in reference] == []
+
+
+def test_published_rows_match_their_checksums(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert main(["verify", "--rows", "0"]) == 0
+
+
+def test_readme_figures_are_the_tables():
+    rows = pd.read_csv(ROOT / "book/results/prediction.csv").query("dataset == 'single'").groupby("model")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    quoted = re.findall(r"^\| .*?`(\w+)`.*? \| (\S+) \| \S+ \| (\S+) \|$", readme, re.MULTILINE)
+    assert len(quoted) >= 4
+    for model, *figures in quoted:
+        means = [t_interval(rows.get_group(model)[metric])[0] for metric in ("rmse", "partial_spearman")]
+        assert [float(figure.replace("−", "-")) for figure in figures] == [
+            round(means[0], 3),
+            round(means[1], 2),
+        ]
