@@ -16,6 +16,7 @@ html:
 sphinx:
   local_extensions:
     root_layout: book/_ext
+    no_thebe: book/_ext
   extra_extensions:
     - sphinx-mathjax-offline
   config:
@@ -23,6 +24,8 @@ sphinx:
     nb_render_markdown_format: myst
     html_static_path: [book/_style]
     html_css_files: [book.css]
+    html_context:
+      default_mode: light  # the figures have a white ground
     html_theme_options:
       navbar_persistent: []
   recursive_update: true

@@ -22,6 +22,7 @@ _NAMES = {
     "context": ("context", "sentence", "passage", "text"),
     "rating": ("rating", "score", "label", "informativeness"),
 }
+_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Rows = list[list[str]]
@@ -77,6 +78,17 @@ def _find_table(path: Path, content: bytes) -> tuple[dict[str, int], int, int, R
     raise UserError(f"{path} needs the columns word, context and rating. Not found: {missing}.")
 
 
+def _check_commas(ratings: dict[str, str]) -> None:
+    """1,234 beside 950 could be either number. Where every rating looks so, both readings scale alike."""
+    commas = {where: text for where, text in ratings.items() if "," in text}
+    if 0 < len(commas) < len(ratings) and all(map(_THOUSANDS.fullmatch, commas.values())):
+        where, text = next(iter(commas.items()))
+        raise UserError(
+            f"{where}: the comma in the rating {text!r} could mark decimals or thousands. "
+            "Write ratings with a decimal point and no separator."
+        )
+
+
 def read_rated(path: Path) -> pd.DataFrame:
     """The `word`, `context` and `rating` of every row that is not empty."""
     try:
@@ -89,7 +101,7 @@ def read_rated(path: Path) -> pd.DataFrame:
     except (OSError, UnicodeDecodeError, CalamineError) as error:
         raise UserError(f"Cannot read {path}: {error}") from None
 
-    records = []
+    records, ratings = [], {}
     for number, row in enumerate(rows, start=header_number + 1):
         if not "".join(row).strip():
             continue
@@ -106,6 +118,8 @@ def read_rated(path: Path) -> pd.DataFrame:
         if not math.isfinite(value):
             raise UserError(f"{where}: the rating {rating!r} is not a number.")
         records.append((word, context, value))
+        ratings[where] = rating
     if not records:
         raise UserError(f"{path} has a header and no rows.")
+    _check_commas(ratings)
     return pd.DataFrame(records, columns=list(_NAMES))

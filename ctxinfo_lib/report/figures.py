@@ -26,7 +26,7 @@ _CURRICULUM_MARKERS = {"low": "v", "non_high": "<", "random": "o", "non_low": ">
 
 def panels(count: int, columns: int = 2, height: float = 3.0, share: bool = False) -> list[Axes]:
     """A new figure as wide as the page, in the book's style."""
-    sns.set_theme("paper", "whitegrid", "colorblind", font_scale=1.05, rc={"figure.dpi": 110})
+    sns.set_theme("paper", "whitegrid", "colorblind", font_scale=1.05, rc={"figure.dpi": 150})
     columns = min(columns, count)
     rows = -(-count // columns)
     size = (8 if columns > 1 else 6, height * rows)

@@ -28,7 +28,7 @@ def say_profile(profile: str, seed: int, encoder: str = "") -> None:
 
 def escape(text: object) -> str:
     """Text that Markdown will show as it is."""
-    return re.sub(r"([\\`*_\[\]<>|$&{}])", r"\\\1", " ".join(str(text).split()))
+    return re.sub(r"([\\`*_\[\]<>|$&{}])", r"\\\1", re.sub(r"\s+", " ", str(text), flags=re.ASCII).strip())
 
 
 def number(value: float, digits: int = 3) -> str:

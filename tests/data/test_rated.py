@@ -58,6 +58,7 @@ def test_workbook_with_the_table_on_its_second_sheet(tmp_path):
         ("word,context,rating\n,a,1", "row 2: the word is empty"),
         ("word,context,rating\na,a, 1,2", "row 2 has more cells"),
         ('word,context,rating\na,"a,1\nb,b,2', "not valid CSV"),
+        ("word;context;rating\na;a;950\nb;b;1,234", "row 3: the comma in the rating '1,234'"),
         ("word,context,rating\na,a,1\nb,b,1", "Every rating"),
         ("word,context,rating\nart,A party.,1", "No context"),
     ],
@@ -76,6 +77,12 @@ def test_labels_are_rescaled_and_unmatched_rows_counted(tmp_path):
     assert table["label"].tolist() == [0, 0.75, 1]
     assert table["lemma"].tolist() == ["go", "go", "x"]
     assert table.attrs["unmatched"] == 1
+
+
+@pytest.mark.parametrize("ratings", [("1,000", "2,250", "3,500"), ("1", "1,125", "1,25")])
+def test_commas_that_leave_no_doubt_are_read(tmp_path, ratings):
+    (tmp_path / "a.csv").write_text("word;context;rating\n" + "\n".join(f"a;a;{text}" for text in ratings))
+    assert rated_set("own", tmp_path / "a.csv").load()["label"].tolist() == [0, 0.5, 1]
 
 
 @pytest.mark.parametrize("header", [False, True])
