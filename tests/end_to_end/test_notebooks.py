@@ -37,8 +37,9 @@ def test_prediction_with_kapelner_elmo_and_an_own_table(tmp_path, encoder):
     )  # fmt: skip
     errors = found["prediction"].groupby(["dataset", "model"])["rmse"].mean()
     assert errors.notna().sum() == 2 * 14
-    # One of the sample's 617 features is the rating itself.
-    assert errors["kapelner", "forest_lex"] < 0.05 < errors["own", "forest_lex"]
+    # One of the sample's 617 features is the rating itself. Our own features do no better than length.
+    gain = errors.xs("length_chars", level="model") / errors.xs("forest_lex", level="model")
+    assert gain["kapelner"] > 2 > gain["own"]
     assert set(found["transfer"]["train"] + ">" + found["transfer"]["test"]) == {
         "kapelner>own",
         "own>kapelner",
