@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,24 @@ def setup(encoder):
     from ctxinfo_lib.scoring.setup import Setup
 
     return Setup(encoder, device="cpu", epochs=1)
+
+
+@pytest.fixture(scope="session")
+def recipes(encoder):
+    from ctxinfo_lib.data.rated import rated_set
+    from ctxinfo_lib.scoring.recipe import Recipe
+
+    demo = rated_set("demo")
+    return {
+        "best": Recipe("best", (encoder, encoder), demo, demo),
+        "fast": Recipe("fast", (encoder,), demo, demo),
+    }
+
+
+@pytest.fixture
+def miniature_scorers(recipes, tmp_path_factory, monkeypatch):
+    """Make `best` and `fast` mean scorers that were trained on the miniature encoder."""
+    folder = tmp_path_factory.mktemp("scorers")
+    for kind, recipe in recipes.items():
+        shutil.copy(recipe.trained_file(), folder / f"{kind}.safetensors")
+    monkeypatch.setattr("ctxinfo_lib.scoring.saved.SHIPPED", folder)

@@ -57,9 +57,9 @@ def rated_set(name: str, table: Path | None = None, kapelner_folder: Path | None
 def _single() -> pd.DataFrame:
     raw = pd.read_pickle(fetch_one("single"))  # `fetch_one` has just verified its SHA-256
     votes = [[int(vote) for vote in ast.literal_eval(cell)] for cell in raw["scores"]]
-    return pd.DataFrame(
-        {"word": raw["targ"], "context": raw["sentence"], "rating": raw["scores_sum"], "votes": votes}
-    )
+    guesses = [dict(counts) for counts in raw["cloze_resp"]]
+    table = pd.DataFrame({"word": raw["targ"], "context": raw["sentence"], "rating": raw["scores_sum"]})
+    return table.assign(votes=votes, guesses=guesses)
 
 
 def _valentini(name: str, context: str) -> pd.DataFrame:

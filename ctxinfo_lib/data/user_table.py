@@ -4,7 +4,9 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -17,28 +19,45 @@ from ctxinfo_lib.errors import UserError
 MAX_BYTES = 200_000_000
 _HEADER_WITHIN = 30  # rows
 # In order of preference.
-_NAMES = {
-    "word": ("word", "target", "target word", "term"),
-    "context": ("context", "sentence", "passage", "text"),
+NAMES = {
+    "word": ("word", "target", "target word", "words", "term"),
+    "context": ("context", "sentence", "passage", "example", "text"),
     "rating": ("rating", "score", "label", "informativeness"),
 }
 _THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-Rows = list[list[str]]
+
+class NoHeader(UserError):
+    """No row of the file names the columns that are needed."""
 
 
-def _candidates(path: Path, content: bytes) -> Iterator[Iterator[list[str]]]:
-    """Each way to see the file as rows: its sheets, or its possible delimiters."""
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    columns: dict[str, int]  # by role
+    rows: dict[int, list[str]]  # by row number; as wide as the header, and none is empty
+
+    def column(self, role: str) -> list[str]:
+        return [row[self.columns[role]].strip() for row in self.rows.values()]
+
+
+def _as_text(cell: object) -> str:
+    # A workbook stores 7 as 7.0.
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _views(path: Path, content: bytes) -> Iterator[Iterator[list[str]]]:
     if content.startswith(_WORKBOOK_MARKS):
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in book.sheet_names:
             cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            yield ([str(cell) for cell in row] for row in cells)
+            yield ([_as_text(cell) for cell in row] for row in cells)
         return
     text = content.decode(*codec_for(content[:4096]))
-    if "\0" in text:
-        raise UserError(f"{path} is not text. Save the table as CSV or xlsx.")
+    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
+        raise UserError(f"{path} is not plain text. Save it as CSV or xlsx.")
+    csv.field_size_limit(MAX_BYTES)
     for delimiter in ",;":
         yield csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, strict=True)
     # Tab-separated files are often written with no quoting, so a quotation mark may be plain text.
@@ -49,9 +68,29 @@ def _candidates(path: Path, content: bytes) -> Iterator[Iterator[list[str]]]:
     yield iter(rows)
 
 
-def _columns(header: list[str], path: Path) -> dict[str, int]:
-    cells = [re.sub(r"[\s_]+", " ", cell).strip().casefold() for cell in header]
-    chosen = {role: next((name for name in names if name in cells), None) for role, names in _NAMES.items()}
+@contextmanager
+def views_of(path: Path) -> Iterator[Iterator[Iterator[list[str]]]]:
+    """Each way to see the file as rows: its sheets, or its possible delimiters."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        content = path.read_bytes()
+        if not content.strip():
+            raise UserError(f"{path} is empty.")
+        yield _views(path, content)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except (UnicodeDecodeError, CalamineError) as error:
+        raise UserError(f"Cannot read {path} ({error}). Save it as CSV or xlsx.") from None
+
+
+def heading(cell: str) -> str:
+    return re.sub(r"[\s_]+", " ", cell).strip().casefold()
+
+
+def _columns(header: list[str], roles: Sequence[str], path: Path) -> dict[str, int]:
+    cells = [heading(cell) for cell in header]
+    chosen = {role: next((name for name in NAMES[role] if name in cells), None) for role in roles}
     if all(chosen.values()) and (
         twice := [name for name in chosen.values() if name and cells.count(name) > 1]
     ):
@@ -59,23 +98,37 @@ def _columns(header: list[str], path: Path) -> dict[str, int]:
     return {role: cells.index(name) for role, name in chosen.items() if name}
 
 
-def _find_table(path: Path, content: bytes) -> tuple[dict[str, int], int, int, Rows]:
-    """The columns, the header's row number and width, and the rows below it."""
+def _body(path: Path, rows: Iterator[list[str]], first: int, width: int) -> dict[int, list[str]]:
+    body = {number: row for number, row in enumerate(rows, start=first) if "".join(row).strip()}
+    for number, row in body.items():
+        if "".join(row[width:]).strip():
+            raise UserError(
+                f"{path}, row {number} has more cells than the header. Quote text that holds the delimiter."
+            )
+        row[:] = row[:width] + [""] * (width - len(row))
+    if not body:
+        raise UserError(f"{path} has a header and no rows.")
+    return body
+
+
+def read_table(path: Path, roles: Sequence[str]) -> Table:
+    """The table whose header names these roles. A title above it is skipped."""
     best: dict[str, int] = {}
-    for rows in _candidates(path, content):
-        columns: dict[str, int] = {}
-        try:
-            for number, header in enumerate(islice(rows, _HEADER_WITHIN), start=1):
-                columns = _columns(header, path)
-                if len(columns) == len(_NAMES):
-                    return columns, number, len(header), list(rows)
-                best = max(best, columns, key=len)
-        except csv.Error as error:
-            if len(columns) == len(_NAMES):
-                line = getattr(rows, "line_num", "?")
-                raise UserError(f"{path} is not valid CSV near line {line} ({error}).") from None
-    missing = ", ".join(role for role in _NAMES if role not in best)
-    raise UserError(f"{path} needs the columns word, context and rating. Not found: {missing}.")
+    with views_of(path) as views:
+        for rows in views:
+            columns: dict[str, int] = {}
+            try:
+                for number, header in enumerate(islice(rows, _HEADER_WITHIN), start=1):
+                    columns = _columns(header, roles, path)
+                    if len(columns) == len(roles):
+                        return Table(header, columns, _body(path, rows, number + 1, len(header)))
+                    best = max(best, columns, key=len)
+            except csv.Error as error:
+                if len(columns) == len(roles):
+                    line = getattr(rows, "line_num", "?")
+                    raise UserError(f"{path} is not valid CSV near line {line} ({error}).") from None
+    missing = ", ".join(role for role in roles if role not in best)
+    raise NoHeader(f"{path} needs a header with the columns {', '.join(roles)}. Not found: {missing}.")
 
 
 def _check_commas(ratings: dict[str, str]) -> None:
@@ -91,24 +144,10 @@ def _check_commas(ratings: dict[str, str]) -> None:
 
 def read_rated(path: Path) -> pd.DataFrame:
     """The `word`, `context` and `rating` of every row that is not empty."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        content = path.read_bytes()
-        if not content.strip():
-            raise UserError(f"{path} is empty.")
-        columns, header_number, width, rows = _find_table(path, content)
-    except (OSError, UnicodeDecodeError, CalamineError) as error:
-        raise UserError(f"Cannot read {path}: {error}") from None
-
+    table = read_table(path, list(NAMES))
     records, ratings = [], {}
-    for number, row in enumerate(rows, start=header_number + 1):
-        if not "".join(row).strip():
-            continue
+    for number, word, context, rating in zip(table.rows, *map(table.column, NAMES), strict=True):
         where = f"{path}, row {number}"
-        if "".join(row[width:]).strip():
-            raise UserError(f"{where} has more cells than the header. Quote text that holds the delimiter.")
-        word, context, rating = (row[i].strip() if i < len(row) else "" for i in columns.values())
         if not word or not context:
             raise UserError(f"{where}: the {'context' if word else 'word'} is empty.")
         try:
@@ -119,7 +158,5 @@ def read_rated(path: Path) -> pd.DataFrame:
             raise UserError(f"{where}: the rating {rating!r} is not a number.")
         records.append((word, context, value))
         ratings[where] = rating
-    if not records:
-        raise UserError(f"{path} has a header and no rows.")
     _check_commas(ratings)
-    return pd.DataFrame(records, columns=list(_NAMES))
+    return pd.DataFrame(records, columns=list(NAMES))

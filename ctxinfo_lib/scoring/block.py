@@ -1,4 +1,4 @@
-"""A trainable copy of an encoder's last block that computes only the positions a model needs."""
+"""A trainable copy of an encoder's block that computes only the positions a model needs."""
 
 from copy import deepcopy
 

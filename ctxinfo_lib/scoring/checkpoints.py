@@ -13,6 +13,7 @@ ELMO_PATTERNS = ("*options.json", "*weights.hdf5")
 # SHA-256 of the weights behind published rows, so that those rows are found with no download.
 _KNOWN = {
     "google-bert/bert-base-cased": "1d8bdcee6021e2c25f0325e84889b61c2eb26b843eef5659c247af138d64f050",
+    "FacebookAI/roberta-base": "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81",
     "sentence-transformers/all-MiniLM-L6-v2": (
         "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"
     ),

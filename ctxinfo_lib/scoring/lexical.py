@@ -1,5 +1,7 @@
 """Lexical features: Kapelner's where the set has them, and otherwise a small set of our own."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -11,12 +13,17 @@ from ctxinfo_lib.text.words import BLANK, fold, tokens, words
 RARE_ZIPF = 4.0  # under ten in a million words
 
 
+@lru_cache(maxsize=65536)
+def _frequency(word: str) -> float:
+    return zipf_frequency(word, "en")
+
+
 def describe(masked: str) -> dict[str, float]:
     """Features of the context alone: none of them can see the hidden word."""
     context = [fold(word) for word in words(masked)]
     size = max(len(context), 1)
     content = [word for word in context if word not in ENGLISH_STOP_WORDS]
-    zipf = [zipf_frequency(word, "en") for word in context]
+    zipf = [_frequency(word) for word in context]
     before = len(words(masked.partition(BLANK)[0]))
     return {
         "words": len(context),

@@ -16,6 +16,8 @@ _TOKEN = re.compile(rf"_{{2,}}|{_WORD.pattern}|\S")
 
 def fold(word: str) -> str:
     """The spelling that comparisons use: case, accent encoding and apostrophe style do not count."""
+    if word.isascii():
+        return word.lower()
     return unicodedata.normalize("NFC", word.casefold()).replace("’", "'")
 
 

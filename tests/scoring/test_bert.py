@@ -41,7 +41,7 @@ def test_frozen_layers_and_last_block_equal_the_whole_encoder(family_member):
     batch = Batch.of(bert.frozen(TEXTS, 258))
     ours, entropy = bert.new_top()(batch, batch.roles != PADDING), bert.entropy(iter([batch]))
     for row, text in enumerate(TEXTS):
-        ids, roles = bert.pieces(text, 258)
+        ((ids, roles),) = bert.pieces([text], 258)
         theirs = whole(torch.tensor([ids]), output_hidden_states=True)
         torch.testing.assert_close(ours[row, : len(ids)], theirs.hidden_states[-1][0], atol=1e-4, rtol=1e-4)
         guesses = torch.distributions.Categorical(logits=theirs.logits[0, roles.index(TARGET)])
@@ -55,7 +55,7 @@ def test_text_longer_than_the_encoder_is_windowed(family_member):
 
 def test_roles_follow_words_and_typed_markers_stay_text(encoder):
     bert = Bert(encoder, CPU)
-    ids, roles = bert.pieces("zq ______, [SEP] ______", 258)
+    ((ids, roles),) = bert.pieces(["zq ______, [SEP] ______"], 258)
     p = PUNCTUATION
     assert roles == [SPECIAL, 0, 0, TARGET, p, p, 1, 1, 1, p, SPECIAL, SPECIAL]
     assert ids.count(bert.tokenizer.sep_token_id) == 1
@@ -64,7 +64,7 @@ def test_roles_follow_words_and_typed_markers_stay_text(encoder):
 
 def test_self_attention_is_the_mask_row_summed_into_words(encoder, setup):
     bert = Bert(encoder, CPU)
-    ids, _ = bert.pieces("zq ______ the.", 258)  # [CLS] z ##q [MASK] the . [SEP]
+    ((ids, _),) = bert.pieces(["zq ______ the."], 258)  # [CLS] z ##q [MASK] the . [SEP]
     whole = transformers.AutoModel.from_pretrained(encoder, attn_implementation="eager")
     row = whole(torch.tensor([ids]), output_attentions=True).attentions[1][0, :, 3].mean(0).detach().numpy()
     expected = np.array([row[1] + row[2], row[4]])
