@@ -1,6 +1,7 @@
 """The `ctxinfo` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -57,7 +58,7 @@ def _publish(arguments: argparse.Namespace) -> None:
 
 def _tolerance(config: Mapping[str, Any]) -> tuple[float, float]:
     # Gradient descent magnifies the rounding differences between processors.
-    trained = config.keys() & {"network_version", "scoring", "background"}
+    trained = config.keys() & {"network_version", "reader", "scoring", "background"}
     return (0.02, 0.05) if trained else (0.001, 0.0)
 
 
@@ -70,6 +71,27 @@ def _verify(arguments: argparse.Namespace) -> None:
         arguments.tables, arguments.rows, dict(arguments.where), arguments.seed, _tolerance, given
     ):
         print(line, flush=True)
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    from ctxinfo_lib.own_words import score_file
+
+    _, notes = score_file(arguments.table, arguments.out, arguments.scorer)
+    print(*notes, f"Wrote {arguments.out}", sep="\n")
+
+
+def _pick(arguments: argparse.Namespace) -> None:
+    from ctxinfo_lib.own_words import pick_files
+
+    _, notes = pick_files(
+        arguments.words,
+        arguments.texts,
+        arguments.out,
+        arguments.per_word,
+        arguments.scaffold,
+        arguments.scorer,
+    )
+    print(*notes, f"Wrote {arguments.out}", sep="\n")
 
 
 def _filter(text: str) -> tuple[str, list[str]]:
@@ -85,10 +107,30 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _add_scoring_commands(commands: Any) -> None:
+    score = commands.add_parser("score", help="score a table of words and contexts", allow_abbrev=False)
+    score.add_argument("table", type=Path, metavar="FILE", help="CSV or xlsx, with columns word and context")
+    score.set_defaults(command=_score)
+
+    pick = commands.add_parser("pick", help="find each word's best sentences in texts", allow_abbrev=False)
+    pick.add_argument("words", type=Path, metavar="WORDS", help="a word on each line, or a table of words")
+    pick.add_argument("texts", type=Path, nargs="+", metavar="TEXT", help="plain text files, or folders")
+    pick.add_argument("--per-word", type=_count, default=3, metavar="N", help="sentences for each word (3)")
+    pick.add_argument("--scaffold", action="store_true", help="step from the most informative to the least")
+    pick.set_defaults(command=_pick)
+
+    for command, kinds in ((score, "a .csv file"), (pick, "a .csv file, or .html for a printable sheet")):
+        command.add_argument("-o", "--out", type=Path, required=True, help=kinds)
+        command.add_argument("--scorer", default="best", help="best (the default), fast, or a saved scorer")
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("ctxinfo", description="Run, publish and verify the book's notebooks.")
+    parser = argparse.ArgumentParser(
+        "ctxinfo", description="Find sentences that teach a word, and run the book's notebooks."
+    )
     parser.add_argument("--version", action="version", version=f"ctxinfo {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _add_scoring_commands(commands)
 
     run = commands.add_parser("run", help="run notebooks and build a book from them", allow_abbrev=False)
     run.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="a name or a number; default: all")
@@ -138,12 +180,15 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the letters of a user's word
     try:
         arguments.command(arguments)
     except (UserError, OSError) as error:
         print(f"ctxinfo: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("ctxinfo: stopped. Finished rows are saved: run again to resume.", file=sys.stderr)
+        resume = " Finished rows are saved: run again to resume." if arguments.command is _run else ""
+        print(f"ctxinfo: stopped.{resume}", file=sys.stderr)
         return 130
     return 0

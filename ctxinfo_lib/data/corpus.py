@@ -21,7 +21,8 @@ _DEMO_NEWS = "lee_background.cor"
 _DEMO_WIKI = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
 
-def _files(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
+    """The file itself, or all the files under a folder that are not hidden."""
     if not path.is_dir():
         return [path]
     found = [
@@ -30,7 +31,7 @@ def _files(path: Path) -> list[Path]:
         if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
     if not found:
-        raise UserError(f"corpus: the folder {path} has no files.")
+        raise UserError(f"The folder {path} has no files.")
     return found
 
 
@@ -57,14 +58,16 @@ class Corpus:
         if source == "wikipedia":
             checksums = [file.checksum for file in sources_of("wikipedia")[:wikipedia_files]]
         else:
-            files = _files(source) if isinstance(source, Path) else map(gensim_file, (_DEMO_NEWS, _DEMO_WIKI))
+            files = (
+                files_in(source) if isinstance(source, Path) else map(gensim_file, (_DEMO_NEWS, _DEMO_WIKI))
+            )
             checksums = [file_sha256(file) for file in files]
         return cls(source, wikipedia_files, f"{digest(checksums)}.{VERSION}")
 
     def sentences(self) -> Iterator[tuple[str, str]]:
         """A stream of sentences, each with the name of its file's format."""
         if isinstance(self.source, Path):
-            for path in tqdm(_files(self.source), desc="corpus", unit="file", delay=2):
+            for path in tqdm(files_in(self.source), desc="corpus", unit="file", delay=2):
                 yield from read_file(path)
         elif self.source == "wikipedia":
             chosen = sources_of("wikipedia")[: self.wikipedia_files]

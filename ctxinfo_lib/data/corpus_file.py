@@ -24,11 +24,16 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or an office document",
     b"%PDF": "a PDF",
+    b"{\\rtf": "an RTF document",
     b"\x28\xb5\x2f\xfd": "zstd",
 }
 _WIKI_RESIDUE = re.compile(r"</?\w[^<>]{0,80}>|\b(?:formula|codice)_\d+| ?\([\s,;\]\[]*\)")
 _TAG = re.compile(r"</?[A-Za-z][^\t]*>$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*$")
+
+
+class NotText(UserError):
+    """A document, an image or an archive."""
 
 
 def format_of(sample: str) -> str:
@@ -116,9 +121,9 @@ def read_file(path: Path) -> Iterator[tuple[str, str]]:
             sample = start.decode(encoding, "replace")
             kind = next((kind for mark, kind in _NOT_TEXT.items() if start.startswith(mark)), None)
             if kind or "\0" in sample:
-                raise UserError(
+                raise NotText(
                     f"{path} is {kind or 'an archive or other binary data'}, not text. "
-                    "A corpus file may be compressed with gzip, bzip2 or xz."
+                    "Save it as plain text, which may be compressed with gzip, bzip2 or xz."
                 )
             binary.seek(0)
             file = io.TextIOWrapper(binary, encoding, errors)
@@ -134,4 +139,4 @@ def read_file(path: Path) -> Iterator[tuple[str, str]]:
             for sentence in stream:
                 yield " ".join(sentence.split()), found
     except (OSError, EOFError, ValueError, KeyError, lzma.LZMAError, zlib.error) as error:
-        raise UserError(f"Cannot read the corpus file {path} ({type(error).__name__}: {error}).") from None
+        raise UserError(f"Cannot read the text {path} ({type(error).__name__}: {error}).") from None

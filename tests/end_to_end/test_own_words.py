@@ -1,0 +1,105 @@
+"""`ctxinfo score` and `ctxinfo pick`, with miniature scorers."""
+
+import csv
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from ctxinfo_lib.cli import main
+from ctxinfo_lib.data.rated import DEMO_FILE
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, miniature_scorers):
+    monkeypatch.chdir(tmp_path)
+    Path("texts").mkdir()
+    shutil.copy(DEMO_FILE.with_name("valley.txt"), "texts")
+    shutil.copy(DEMO_FILE.with_name("words.txt"), ".")
+    Path("in.csv").write_text("word,context\ngo,We went.\n")
+
+
+def rows_of(name):
+    assert Path(name).read_bytes().startswith(b"\xef\xbb\xbf")
+    with Path(name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def test_score_keeps_every_row_and_column(capsys):
+    rows = [
+        ["id", "Sentence", "Target", "note"],
+        [7, "It’s\nnull.", "null", "007"],
+        [8, "A party.", "art", "None"],
+    ]
+    book = openpyxl.Workbook()
+    for row in [["Title"], *rows, [9, None, "no"]]:
+        book.active.append(row)
+    book.save("in.xlsx")
+    assert main(["score", "in.xlsx", "-o", "out.csv"]) == 0
+    header, *found = rows_of("out.csv")
+    assert [row[:4] for row in (header, *found)] == [
+        [str(c) for c in row] for row in [*rows, [9, "", "no", ""]]
+    ]
+    assert header[4:] == ["score", "level", "support", "guessability", "guesses", "clues", "problem"]
+    assert [(bool(row[4]), bool(row[-1])) for row in found] == [(True, False), (False, True), (False, True)]
+    assert "2 could not be scored" in capsys.readouterr().out
+
+    assert main(["score", "out.csv", "-o", "again.csv", "--scorer", "fast"]) == 0
+    again = rows_of("again.csv")
+    assert [row[:11] for row in again] == [header, *found] and again[0][11] == "new_score"
+
+
+def test_pick_ranks_scaffolds_and_lists_what_is_missing(capsys):
+    Path("texts/picture.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    for name, flags in {"all": ["99"], "top": ["2"], "steps": ["3", "--scaffold"]}.items():
+        assert main(["pick", "words.txt", "texts", "-o", f"{name}.csv", "--per-word", *flags]) == 0
+    every, top, steps = (
+        [r for r in rows_of(f"{n}.csv") if r[0] == "migrate"] for n in ("all", "top", "steps")
+    )
+    assert len(every) == 5 and every == sorted(every, key=lambda row: -float(row[3]))
+    assert (top, steps) == (every[:2], every[::2])
+    assert ["We wondered when they would migrate.", "We wondered when they would ______."] in [
+        r[1:3] for r in every
+    ]
+    said = capsys.readouterr().out
+    assert "No whole sentence for: glacier" in said and "picture.png" in said
+
+
+@pytest.mark.parametrize("scorer", ["best", "fast"])
+@pytest.mark.parametrize(("words", "sections"), [("frugal\nglacier", 3), ("glacier", 1)])
+def test_sheet(scorer, words, sections):
+    Path("words.txt").write_text(words)
+    assert main(["pick", "words.txt", "texts/valley.txt", "-o", "sheet.html", "--scorer", scorer]) == 0
+    page = Path("sheet.html").read_text(encoding="utf-8")
+    assert page.count("<section>") == sections and "<p>glacier</p>" in page
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("score in.csv -o texts/../in.csv", "one of the inputs"),
+        ("pick words.txt . -o old.csv", "one of the inputs"),
+        ("score in.csv -o old.xlsx", "ends in .csv"),
+        ("score in.csv -o old.csv --scorer worst", "Unknown scorer"),
+        ("score words.txt -o old.csv", "Not found: word, context"),
+        ("score none.csv -o old.csv", "Cannot read none.csv"),
+        ("pick words.txt none.txt -o old.csv", "none.txt does not exist"),
+        ("pick words.txt texts book.pdf -o old.csv", "book.pdf is a PDF"),
+        ("pick words.txt texts -o old.csv --per-word 0", "from 1 to 100"),
+    ],
+)
+def test_a_failure_names_its_cause_and_changes_no_file(command, cause, capsys):
+    Path("old.csv").write_text("earlier work")
+    Path("book.pdf").write_text("%PDF-1.4")
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    assert main(command.split()) == 1
+    assert cause in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, ctxinfo_lib.cli as c; c._parser(); print({'torch', 'gensim'} & sys.modules.keys())"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
