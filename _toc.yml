@@ -8,6 +8,10 @@ parts:
       - file: notebooks/03_attention_ranks
       - file: notebooks/04_batch_curricula
       - file: notebooks/05_nonce2vec
+  - caption: Scorers
+    chapters:
+      - file: notebooks/07_better_scorer
+      - file: notebooks/08_your_own_words
   - caption: Manual
     chapters:
       - file: book/running

@@ -182,6 +182,43 @@ class Nonce(_LearnsWords):
         return self
 
 
+class BetterScorer(Parameters):
+    notebook = "07_better_scorer"
+
+    support_set: Literal["single", "demo"] = "single"
+    guess_set: Literal["stories", "demo"] = "stories"
+    test_passages: bool = True
+    folds: Annotated[Count, Field(ge=2)]
+    best_encoder: str = Field("FacebookAI/roberta-base", min_length=1)
+    small_encoder: str = Field("sentence-transformers/all-MiniLM-L6-v2", min_length=1)
+    speed_sentences: Whole = 0
+    text_megabytes: AnyOf[Annotated[Count, Field(le=300)]] = []
+
+    @model_validator(mode="after")
+    def _enough_to_time(self) -> Self:
+        if 0 < self.speed_sentences < 128:
+            raise ValueError("speed_sentences: give 0, or at least 128.")
+        return self
+
+
+class OwnWords(Parameters):
+    notebook = "08_your_own_words"
+
+    contexts: ExistingPath | None = None
+    words: ExistingPath | None = None
+    text: ExistingPath | None = None
+    per_word: Annotated[Count, Field(le=100)] = 3
+    scaffold: bool = False
+    scorer: Literal["best", "fast"] | ExistingPath = Field("best", union_mode="left_to_right")
+
+    @model_validator(mode="after")
+    def _words_have_text(self) -> Self:
+        if (self.words is None) != (self.text is None):
+            raise ValueError("`words` and `text` go together: give both or neither.")
+        return self
+
+
 BY_NOTEBOOK: dict[str, type[Parameters]] = {
-    model.notebook: model for model in (Datasets, Prediction, AttentionRanks, BatchCurricula, Nonce)
+    model.notebook: model
+    for model in (Datasets, Prediction, AttentionRanks, BatchCurricula, Nonce, BetterScorer, OwnWords)
 }

@@ -10,7 +10,9 @@ from conftest import ROOT
 from ctxinfo_lib.cli import main
 from ctxinfo_lib.evaluation.intervals import t_interval
 from ctxinfo_lib.parameters import BY_NOTEBOOK
+from ctxinfo_lib.scoring.recipe import SHIPPED
 from ctxinfo_lib.workflow import notebooks
+from ctxinfo_lib.workflow.files import file_sha256
 
 
 @pytest.mark.parametrize("name", BY_NOTEBOOK)
@@ -41,3 +43,11 @@ def test_readme_figures_are_the_tables():
             round(means[0], 3),
             round(means[1], 2),
         ]
+
+
+def test_shipped_scorers_are_those_of_the_model_card():
+    rows = pd.read_csv(ROOT / "book/results/scorer_checks.csv").query("check == 'shipped'")
+    assert sorted(rows["model"]) == ["best", "fast"]
+    for row in rows.itertuples():
+        assert row.largest < 1e-4
+        assert file_sha256(SHIPPED / f"{row.model}.safetensors")[:16] in row.config

@@ -22,7 +22,7 @@ PASSAGE_WORDS = 60
 _VOCABULARY = [f"w{number}" for number in range(1000)]
 
 
-def _peak_mb(work: Callable[[], object]) -> float:
+def peak_mb(work: Callable[[], object]) -> float:
     process, done = psutil.Process(), threading.Event()
     peak = 0
 
@@ -53,11 +53,11 @@ def _measure(folder: Path) -> dict[str, float]:
     os.environ[DERIVED_VARIABLE] = str(folder / "derived")
     setup = Setup(save_miniature_encoder(folder / "encoder", WIDTH, _VOCABULARY), device="cpu", epochs=1)
     rated = rated_set("own", folder / "passages.csv")
-    on_disk = _peak_mb(lambda: Network("bert_att", rated, setup).fit(np.arange(len(rated.load()))))
+    on_disk = peak_mb(lambda: Network("bert_att", rated, setup).fit(np.arange(len(rated.load()))))
     features = features_of(rated.load()["text"], "bert", setup)
     return {
         "on disk": on_disk,
-        "in memory": _peak_mb(lambda: [features[i] for i in range(len(rated.load()))]),
+        "in memory": peak_mb(lambda: [features[i] for i in range(len(rated.load()))]),
     }
 
 

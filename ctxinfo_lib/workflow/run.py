@@ -61,7 +61,7 @@ class Run:
     def __init__(
         self, notebook: str, folder: Path, profile: str, parameters: dict[str, Any], fresh: bool, workers: int
     ) -> None:
-        self._notebook, self._folder, self._fresh, self._workers = notebook, folder, fresh, workers
+        self._notebook, self.folder, self._fresh, self._workers = notebook, folder, fresh, workers
         earlier = Record.read(folder, notebook)
         self._record = Record(profile, parameters, {name: version(name) for name in _PACKAGES})
         self._record.adopted = earlier.adopted if earlier else {}
@@ -76,7 +76,7 @@ class Run:
         """The rows of these conditions. `compute` runs in a worker, and only for those not yet stored."""
         if not conditions:
             return pd.DataFrame()
-        path = self._folder / layout.RESULTS / f"{table}.csv"
+        path = self.folder / layout.RESULTS / f"{table}.csv"
         wanted = {condition.key: condition for condition in conditions}
         adopted = set(self._record.adopted.get(table, []))
         stored = read_table(path)
@@ -115,4 +115,4 @@ class Run:
     def _note_adopted(self, table: str, keys: set[str]) -> None:
         """Rows copied from the published tables are listed, so that a later fresh run ignores them."""
         self._record.adopted[table] = sorted(keys)
-        self._record.write(self._folder, self._notebook)
+        self._record.write(self.folder, self._notebook)

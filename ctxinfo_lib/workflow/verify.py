@@ -17,7 +17,7 @@ from ctxinfo_lib.workflow.parameters import unknown_name
 from ctxinfo_lib.workflow.run import EXPECTED_VARIABLE, Record
 from ctxinfo_lib.workflow.tables import BOOKKEEPING, Groups, Row, is_intact, read_table, write_table
 
-MEASUREMENTS = ("memory",)  # these describe a machine, so only their checksums are checked
+MEASUREMENTS = ("memory", "speed")  # these describe a machine, so only their checksums are checked
 
 # A condition's config -> the absolute and the relative tolerance of its numbers
 Tolerance = Callable[[Mapping[str, Any]], tuple[float, float]]
@@ -88,7 +88,9 @@ def verify(
     """Yield a line for each check that passes, and raise if one fails. No tables means all of them."""
     root = layout.sources()
     records = {name: record for name in layout.notebook_names() if (record := Record.read(root, name))}
-    asked = {table: keys for record in records.values() for table, keys in record.asked.items() if keys}
+    asked: dict[str, list[str]] = {}
+    for table, keys in (item for record in records.values() for item in record.asked.items() if item[1]):
+        asked.setdefault(table, []).extend(keys)
     if not asked:
         raise UserError(f"Nothing is published in {root / layout.RESULTS}.")
     chosen = [Path(table).stem for table in chosen] or list(asked)
@@ -117,7 +119,12 @@ def verify(
     if count and where and not any(samples.values()):
         raise UserError("No published row matches --where.")
     for name, record in records.items():
-        if sample := {table: keys for table, keys in samples.items() if keys and table in record.asked}:
+        # Two notebooks can share a table.
+        own = {
+            table: [key for key in keys if key in record.asked.get(table, [])]
+            for table, keys in samples.items()
+        }
+        if sample := {table: keys for table, keys in own.items() if keys}:
             recomputed = _recompute(name, record, tables, sample, parameters)
             for table, keys in sample.items():
                 pairs = [(tables[table][key], recomputed[table].get(key, [])) for key in keys]

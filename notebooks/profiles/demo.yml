@@ -1,4 +1,4 @@
-# Built-in data; only the encoder is downloaded. The numbers are not findings.
+# Built-in data; only encoders are downloaded. The numbers are not findings.
 all:
   fresh: true
   encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -33,3 +33,9 @@ all:
   sentences_per_word: 32
   pool_size: 6
   ks: [2, 4, 6]
+
+07_better_scorer:
+  support_set: demo
+  guess_set: demo
+  test_passages: false
+  folds: 3

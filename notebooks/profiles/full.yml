@@ -40,3 +40,8 @@ all:
   ks: [2, 4, 6]
   alphas: [0.5, 1, 2]
   epochs: [1, 5]
+
+07_better_scorer:
+  folds: 10
+  speed_sentences: 8192
+  text_megabytes: [10, 100]

@@ -34,3 +34,6 @@ all:
   ks: [2, 4, 6]
   alphas: [0.5, 1, 2]
   epochs: [1, 5]
+
+07_better_scorer:
+  folds: 10

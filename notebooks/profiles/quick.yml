@@ -39,3 +39,6 @@ all:
   pool_size: 10
   ks: [2, 4, 6]
   repeats: 10
+
+07_better_scorer:
+  folds: 3

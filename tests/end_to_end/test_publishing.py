@@ -41,7 +41,7 @@ def test_every_demo_page_says_so_and_chapters_not_run_show_no_results(ran):
     ]
     texts = [page.read_text(encoding="utf-8") for page in pages]
     assert len(texts) >= 9 and all("Its numbers are not findings" in text for text in texts)
-    assert sum("did not finish this chapter" in text for text in texts) == 4
+    assert sum("did not finish this chapter" in text for text in texts) == 6
     assert not (ran / "book/results").exists()
 
 
