@@ -17,6 +17,7 @@ sphinx:
   local_extensions:
     root_layout: book/_ext
     no_thebe: book/_ext
+    not_run_links: book/_ext
   extra_extensions:
     - sphinx-mathjax-offline
   config:
