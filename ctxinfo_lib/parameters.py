@@ -1,6 +1,6 @@
 """What each notebook accepts. Its parameters cell explains the names; notebooks/profiles has the defaults."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -11,6 +11,7 @@ from ctxinfo_lib.workflow.parameters import (
     ExistingPath,
     Parameters,
     Rate,
+    Share,
     SomeOf,
     Whole,
     as_list,
@@ -18,6 +19,8 @@ from ctxinfo_lib.workflow.parameters import (
 
 if TYPE_CHECKING:
     from ctxinfo_lib.data.rated import RatedSet
+    from ctxinfo_lib.evaluation.pool_scores import PoolScorer
+    from ctxinfo_lib.learning.pools import Split
     from ctxinfo_lib.scoring.setup import Setup
 
 TrainingSet = Literal["single", "stories", "kapelner", "demo", "own"]
@@ -131,7 +134,7 @@ class _LearnsWords(_TrainsNetworks):
     wikipedia_files: Annotated[Count, Field(le=400)] = 400
     tasks: SomeOf[Task]
     train: TrainingSet
-    scorers: SomeOf[Literal["bert_att", "length_chars"]] = ["bert_att"]
+    scorers: SomeOf[Literal["fast", "bert_att", "length_chars"]] = ["fast"]
     curricula: SomeOf[Curriculum] = ["low", "non_high", "random", "non_low", "high"]
     ks: SomeOf[Count]
     sentences_per_word: Count
@@ -141,6 +144,33 @@ class _LearnsWords(_TrainsNetworks):
     min_count: Count = 50
     background_epochs: Count = 5
     repeats: Count
+    scheduler: Annotated[str, Field(pattern=r"^(\w+://)?\S+:\d+$")] | None = None
+
+    @classmethod
+    def implied(cls, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+        implied = super().implied(given, defaults)
+        # `fast` is trained already, so these would otherwise change nothing.
+        if given.keys() & {"table", "kapelner_folder", "train", "encoder"}:
+            implied["scorers"] = list(dict.fromkeys([*defaults.get("scorers", ["fast"]), "bert_att"]))
+        return implied
+
+    def splits(self, tasks: Iterable[str]) -> "dict[str, Split]":
+        from ctxinfo_lib.data.corpus import Corpus
+        from ctxinfo_lib.learning.pools import Split
+
+        text = Corpus.named(self.corpus, self.wikipedia_files)
+        sizes = (self.sentences_per_word, self.max_words, self.background_words)
+        return {task: Split(text, task, self.profile == "demo", *sizes, self.seed) for task in tasks}
+
+    def pool_scorers(self) -> "dict[str, PoolScorer]":
+        from ctxinfo_lib.evaluation.pool_scores import PoolScorer
+
+        return {
+            name: PoolScorer.fitted(name, self.rated_set(self.train), self.setup())
+            if name == "bert_att"
+            else PoolScorer.plain(name)
+            for name in self.scorers
+        }
 
 
 class BatchCurricula(_LearnsWords):
@@ -150,6 +180,21 @@ class BatchCurricula(_LearnsWords):
     update_epochs: Count = 5
     buckets: Count
     plain_update: bool = False
+    fasttext_repeats: Count | None = None
+    added_ks: AnyOf[Count]
+    diversities: SomeOf[Share] = [0.5]
+    memory_files: AnyOf[Annotated[Count, Field(le=400)]] = []
+
+    @classmethod
+    def implied(cls, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+        implied = super().implied(given, defaults)
+        if str(size := given.get("sentences_per_word")).isdecimal():
+            implied["added_ks"] = [k for k in defaults["added_ks"] if 2 * k <= int(str(size))]
+        if "repeats" in given:
+            implied["fasttext_repeats"] = None
+        if given.keys() & {"corpus", "wikipedia_files"}:
+            implied["memory_files"] = []
+        return implied
 
     @model_validator(mode="after")
     def _ks_fit(self) -> Self:
@@ -160,6 +205,11 @@ class BatchCurricula(_LearnsWords):
         halves = [name for name in self.curricula if name.startswith("non_")]
         if halves and min(self.ks) > self.sentences_per_word // 2:
             raise ValueError(f"ks: {halves[0]} draws from half a pool, and every k is larger than that.")
+        if 2 * max(self.added_ks, default=0) > self.sentences_per_word:
+            raise ValueError(
+                f"added_ks: {max(self.added_ks)} is more than half of sentences_per_word "
+                f"({self.sentences_per_word})."
+            )
         return self
 
 
@@ -169,6 +219,7 @@ class Nonce(_LearnsWords):
     pool_size: Count
     alphas: SomeOf[Rate] = [1.0]
     epochs: SomeOf[Count] = [1]
+    baselines: AnyOf[Literal["additive", "a_la_carte"]] = ["additive", "a_la_carte"]
 
     @model_validator(mode="after")
     def _pools_fit(self) -> Self:

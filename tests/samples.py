@@ -90,3 +90,13 @@ def write_vertical(path):
     )
     path.write_bytes(gzip.compress(f'<text id="a">\n{"".join(blocks)}</text>\n'.encode("latin-1")))
     return path
+
+
+def cluster(workers, threads=1, **environment):
+    """A real Dask cluster on loopback, with a process for each worker."""
+    from distributed import LocalCluster
+
+    return LocalCluster(
+        n_workers=workers, threads_per_worker=threads, host="127.0.0.1", dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, env=environment,
+    )  # fmt: skip

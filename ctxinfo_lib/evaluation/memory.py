@@ -1,4 +1,4 @@
-"""Peak memory of training on synthetic passages, with the features on disk and held in memory."""
+"""Peak memory of training and of sampling a corpus, each beside holding its input in memory."""
 
 import os
 import tempfile
@@ -11,6 +11,7 @@ import pandas as pd
 import psutil
 
 from ctxinfo_lib.data.rated import rated_set
+from ctxinfo_lib.learning.pools import Split, prepare
 from ctxinfo_lib.scoring.setup import Setup
 from ctxinfo_lib.text.words import BLANK
 from ctxinfo_lib.workflow.cache import DERIVED_VARIABLE, cache_root
@@ -67,3 +68,11 @@ def peak_memory(size: int) -> dict[str, float]:
         _write_passages(Path(folder) / "passages.csv", size)
         ((_, peaks),) = parallel_map(_measure, [Path(folder)], 1)
     return peaks
+
+
+def sampling_memory(split: Split) -> dict[str, float]:
+    """Megabytes resident while the split is built afresh. Call it in a process that does nothing else."""
+    with tempfile.TemporaryDirectory(dir=make_folder(cache_root())) as folder:
+        os.environ[DERIVED_VARIABLE] = folder
+        streamed = peak_mb(lambda: prepare([split]))
+    return {"streamed": streamed, "in memory": peak_mb(lambda: list(split.corpus.sentences()))}

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
-from ctxinfo_lib.evaluation.metrics import spearman
+from ctxinfo_lib.evaluation.replicates import resamples
 
 Vectors = Mapping[str, np.ndarray]
 
@@ -15,8 +16,8 @@ def _unit(vectors: object) -> np.ndarray:
     return array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
 
 
-def pair_spearman(pairs: pd.DataFrame, learned: Vectors, gold: Vectors | None = None) -> float:
-    """Spearman's correlation between the pairs' cosines and people's ratings.
+def pair_spearman(pairs: pd.DataFrame, learned: Vectors, gold: Vectors | None = None) -> np.ndarray:
+    """Draws of Spearman's correlation between the pairs' cosines and people's ratings.
 
     With `gold`, each word's learned vector meets the other's gold vector, and the two cosines are averaged.
     """
@@ -25,15 +26,15 @@ def pair_spearman(pairs: pd.DataFrame, learned: Vectors, gold: Vectors | None = 
         (_unit(learned[a]) @ _unit(other[b]) + _unit(learned[b]) @ _unit(other[a])) / 2
         for a, b in zip(pairs["first"], pairs["second"], strict=True)
     ]
-    return spearman(cosines, pairs["similarity"])
+    ours, theirs = (
+        _unit(rankdata(np.asarray(values)[resamples(len(pairs))], axis=1) - (len(pairs) + 1) / 2)
+        for values in (cosines, pairs["similarity"])
+    )
+    return (ours * theirs).sum(1)
 
 
 def gold_ranks(learned: Vectors, index: Mapping[str, int], vocabulary: np.ndarray) -> np.ndarray:
     """For each learned vector, its word's place among the vocabulary by cosine: 1 is best, ties average."""
-    units = _unit(vocabulary)
-    ranks = []
-    for word, vector in learned.items():
-        cosines = units @ vector
-        own = cosines[index[word]]
-        ranks.append((cosines > own).sum() + ((cosines == own).sum() + 1) / 2)
-    return np.array(ranks)
+    cosines = np.array(list(learned.values())) @ _unit(vocabulary).T  # (learned, vocabulary)
+    own = cosines[np.arange(len(learned)), [index[word] for word in learned]][:, None]
+    return (cosines > own).sum(1) + ((cosines == own).sum(1) + 1) / 2

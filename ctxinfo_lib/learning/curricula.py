@@ -14,6 +14,17 @@ def largest_k(curriculum: str, pool_size: int) -> int:
     return pool_size // 2 if curriculum.startswith("non_") else pool_size
 
 
+def stand_in(curriculum: str, k: int, pool_size: int) -> str:
+    """One name for the curricula that take the same sentences, so that they are trained once."""
+    if k == pool_size and not curriculum.startswith("non_"):
+        return "random"
+    return (
+        {"non_low": "high", "non_high": "low"}.get(curriculum, curriculum)
+        if k == pool_size // 2
+        else curriculum
+    )
+
+
 def word_random(word: str, seed: int, purpose: str) -> np.random.Generator:
     """A word's own generator: its draws do not depend on the other words or the process."""
     return np.random.default_rng([seed, zlib.crc32(f"{purpose} {word}".encode())])

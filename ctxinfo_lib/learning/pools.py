@@ -5,6 +5,7 @@ import json
 from bisect import insort
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,7 @@ from ctxinfo_lib.data.similarity import pairs_checksum, word_pairs
 from ctxinfo_lib.errors import UserError
 from ctxinfo_lib.text.masking import target_spans
 from ctxinfo_lib.text.words import fold, words
-from ctxinfo_lib.workflow.cache import cached_folder
+from ctxinfo_lib.workflow.cache import cached_together
 
 VERSION = 1
 SHORTEST, LONGEST = 10, 30  # words in a target sentence
@@ -31,29 +32,35 @@ def plain_words(sentence: str) -> list[str]:
     return words(fold(sentence))
 
 
-def scan(
-    sentences: Iterable[str], candidates: Collection[str], size: int, seed: int, text: TextIO, text_words: int
-) -> dict[str, list[str]]:
-    """Up to `size` distinct sentences for each candidate, sampled evenly from those that hold it alone.
+class Sampler:
+    """Keeps up to `size` distinct sentences for each candidate, evenly from those that hold it alone.
 
-    Also writes sentences to `text` until it has `text_words` words in sentences with no candidate.
+    It also writes sentences to `text`, until that has `text_words` words in sentences with no candidate.
     """
-    pools: dict[str, list[tuple[bytes, str]]] = {word: [] for word in sorted(candidates)}
-    for sentence in sentences:
-        tokens = plain_words(sentence)
-        found = [token for token in tokens if token in pools]
-        if text_words > 0 and tokens:
-            text.write(" ".join(tokens) + "\n")
-            text_words -= 0 if found else len(tokens)
+
+    def __init__(
+        self, candidates: Collection[str], size: int, seed: int, text: TextIO, text_words: int
+    ) -> None:
+        self._held: dict[str, list[tuple[bytes, str]]] = {word: [] for word in sorted(candidates)}
+        self._size, self._seed, self._text, self._room = size, seed, text, text_words
+
+    def add(self, sentence: str, tokens: list[str]) -> None:
+        found = [token for token in tokens if token in self._held]
+        if self._room > 0 and tokens:
+            self._text.write(" ".join(tokens) + "\n")
+            self._room -= 0 if found else len(tokens)
         if len(found) == 1 and SHORTEST <= len(tokens) <= LONGEST:
             # Keeping the lowest hashes is an even sample that ignores repeats and the corpus's order.
-            ticket = hashlib.blake2b(f"{seed} {' '.join(tokens)}".encode(), digest_size=8).digest()
-            pool = pools[found[0]]
-            wanted = len(pool) < size or ticket < pool[-1][0]
+            ticket = hashlib.blake2b(f"{self._seed} {' '.join(tokens)}".encode(), digest_size=8).digest()
+            pool = self._held[found[0]]
+            wanted = len(pool) < self._size or ticket < pool[-1][0]
             if wanted and all(ticket != held for held, _ in pool) and not target_spans(sentence):
                 insort(pool, (ticket, sentence))
-                del pool[size:]
-    return {word: [sentence for _, sentence in pool] for word, pool in pools.items()}
+                del pool[self._size :]
+
+    @property
+    def pools(self) -> dict[str, list[str]]:
+        return {word: [sentence for _, sentence in pool] for word, pool in self._held.items()}
 
 
 def best_connected(eligible: Iterable[str], pairs: pd.DataFrame, limit: int) -> list[str]:
@@ -101,17 +108,8 @@ class Split:
     def _pairs_among(self, targets: Collection[str]) -> pd.DataFrame:
         return self.all_pairs[self.all_pairs[["first", "second"]].isin(set(targets)).all(axis=1)]
 
-    def _build(self, folder: Path) -> None:
-        formats: set[str] = set()
-
-        def sentences() -> Iterator[str]:
-            for sentence, found in self.corpus.sentences():
-                formats.add(found)
-                yield sentence
-
+    def _save_pools(self, pools: dict[str, list[str]], formats: set[str], folder: Path) -> None:
         size = self.sentences_per_word
-        with (folder / "text.txt").open("w", encoding="utf-8") as text:
-            pools = scan(sentences(), self.task_words, size, self.seed, text, self.background_words)
         eligible = [word for word, pool in pools.items() if len(pool) == size]
         targets = best_connected(eligible, self.all_pairs, self.max_words)
         if (n_pairs := len(self._pairs_among(targets))) < MIN_PAIRS:
@@ -130,7 +128,7 @@ class Split:
 
     @cached_property
     def _folder(self) -> Path:
-        return cached_folder("splits", self.settings, self._build)
+        return prepare([self])[0]
 
     @cached_property
     def _facts(self) -> dict[str, Any]:
@@ -182,3 +180,25 @@ class Split:
             "task_pairs": len(self.all_pairs),
             "pairs": len(self.pairs),
         }
+
+
+def prepare(splits: Sequence[Split]) -> list[Path]:
+    """The cached folders of splits that share a corpus. It is read once for all that are missing."""
+
+    def build(folders: dict[int, Path]) -> None:
+        formats, samplers = set(), {}
+        with ExitStack() as stack:
+            for i, folder in folders.items():
+                own, text = splits[i], stack.enter_context((folder / "text.txt").open("w", encoding="utf-8"))
+                samplers[i] = Sampler(
+                    own.task_words, own.sentences_per_word, own.seed, text, own.background_words
+                )
+            for sentence, found in splits[0].corpus.sentences():
+                formats.add(found)
+                tokens = plain_words(sentence)
+                for sampler in samplers.values():
+                    sampler.add(sentence, tokens)
+        for i, folder in folders.items():
+            splits[i]._save_pools(samplers[i].pools, formats, folder)
+
+    return cached_together("splits", [split.settings for split in splits], build)

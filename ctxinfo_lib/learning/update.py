@@ -14,8 +14,21 @@ VERSION = 1
 _NEVER_THINNED = np.uint32(2**32 - 1)
 
 
+def study_order(curriculum: Mapping[str, list[str]], seed: int, in_order: bool) -> list[str]:
+    """All the sentences, shuffled. `in_order` puts every word's first before any word's second, and so on."""
+    placed = [pair for word in sorted(curriculum) for pair in enumerate(curriculum[word])]
+    # The learning rate falls during an update, so going word by word would favour the early words.
+    placed = [placed[i] for i in np.random.default_rng(seed).permutation(len(placed))]
+    return [sentence for _, sentence in (sorted(placed, key=lambda pair: pair[0]) if in_order else placed)]
+
+
 def update(
-    model: "Word2Vec", curriculum: Mapping[str, list[str]], epochs: int, seed: int, plain: bool = False
+    model: "Word2Vec",
+    curriculum: Mapping[str, list[str]],
+    epochs: int,
+    seed: int,
+    plain: bool = False,
+    in_order: bool = False,
 ) -> dict[str, np.ndarray]:
     """Train `model` in place on each word's sentences, and return the words' vectors.
 
@@ -23,9 +36,7 @@ def update(
     differ in their sentences alone. `plain` admits every new word and leaves subsampling to gensim.
     """
     targets = sorted(curriculum)
-    sentences = [plain_words(sentence) for word in targets for sentence in curriculum[word]]
-    # The learning rate falls during an update, so an unshuffled curriculum would favour early words.
-    sentences = [sentences[i] for i in np.random.default_rng(seed).permutation(len(sentences))]
+    sentences = list(map(plain_words, study_order(curriculum, seed, in_order)))
     # A saved model carries its generator's state, which would make every repeat the same.
     model.seed, model.random = seed, np.random.RandomState(seed)
     # gensim ignores min_count=0 here; 1 means the same.

@@ -20,8 +20,11 @@ CURRICULUM_COLOURS = {
     "random": "0.35",
     "non_low": COLOURS[9],
     "high": COLOURS[0],
+    "longest": COLOURS[4],
+    "diverse": COLOURS[2],
 }
 _CURRICULUM_MARKERS = {"low": "v", "non_high": "<", "random": "o", "non_low": ">", "high": "^"}
+_CURRICULUM_MARKERS |= {"longest": "s", "diverse": "D"}
 
 
 def panels(count: int, columns: int = 2, height: float = 3.0, share: bool = False) -> list[Axes]:
@@ -72,14 +75,17 @@ def dots(
     ax.set(ylim=(len(categories) - 0.5, -0.5), ylabel="")
 
 
-def curriculum_curves(ax: Axes, rows: pd.DataFrame, metric: str) -> None:
-    """A metric against k, with t intervals over seeds."""
+def curriculum_curves(ax: Axes, curves: pd.DataFrame) -> None:
+    """`mean` against k for each curriculum, in a band from `low` to `high`."""
     sns.lineplot(
-        rows, x="k", y=metric, hue="curriculum", style="curriculum", palette=CURRICULUM_COLOURS,
-        markers=_CURRICULUM_MARKERS, dashes=False, errorbar=t_bars, err_kws={"alpha": 0.12}, ax=ax,
+        curves, x="k", y="mean", hue="curriculum", style="curriculum", palette=CURRICULUM_COLOURS,
+        markers=_CURRICULUM_MARKERS, dashes=False, errorbar=None, ax=ax,
     )  # fmt: skip
+    for curriculum, own in curves.sort_values("k").groupby("curriculum"):
+        colour = CURRICULUM_COLOURS[str(curriculum)]
+        ax.fill_between(own["k"], own["low"], own["high"], color=colour, alpha=0.08, linewidth=0)
     ax.set_xscale("log", base=2)
-    ks = sorted(rows["k"].unique())
+    ks = sorted(curves["k"].unique())
     ax.set_xticks(ks, [str(k) for k in ks])
     ax.xaxis.set_minor_locator(NullLocator())
     ax.set_xlabel("sentences for each word (k)")

@@ -46,6 +46,11 @@ def direction(low: float, high: float, above: str, below: str, unclear: str) -> 
     return above if low > 0 else below if high < 0 else unclear
 
 
+def verdict(mean: float, low: float, high: float, digits: int = 3) -> str:
+    """On a claim that a difference is above zero, with the figures behind it."""
+    return f"{direction(low, high, 'holds', 'reversed', 'unclear')}: {interval(mean, low, high, digits)}"
+
+
 def listing(items: Iterable[object], empty: str = "none") -> str:
     *others, last = [str(item) for item in items] or [empty]
     return f"{', '.join(others)} and {last}" if others else last

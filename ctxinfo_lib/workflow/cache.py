@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,29 +23,53 @@ def cache_root() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ctxinfo"
 
 
-def _build(folder: Path, build: Builder, wait: bool) -> None:
-    if folder.exists():
-        return
-    try:
-        lock = FileLock(f"{folder}.lock").acquire(blocking=wait)
-    except Timeout:
-        return
-    with lock:
-        if folder.exists():
+def _folder(kind: str, config: Any) -> Path:
+    return make_folder(Path(os.environ.get(DERIVED_VARIABLE) or cache_root() / "derived") / kind) / digest(
+        config
+    )
+
+
+@contextmanager
+def _building(folder: Path, wait: bool) -> Iterator[Path | None]:
+    """A scratch folder that becomes `folder` on success. None if that exists, or is busy without `wait`."""
+    with ExitStack() as stack:
+        ours = not folder.exists()
+        if ours:
+            try:
+                stack.enter_context(FileLock(f"{folder}.lock").acquire(blocking=wait))
+                ours = not folder.exists()
+            except Timeout:
+                ours = False
+        if not ours:
+            yield None
             return
         scratch = folder.with_suffix(".part")
         shutil.rmtree(scratch, ignore_errors=True)
-        build(make_folder(scratch))
+        yield make_folder(scratch)
         scratch.rename(folder)
 
 
 def cached_folders(kind: str, jobs: Sequence[tuple[Any, Builder]]) -> list[Path]:
     """A folder for each (config, builder). Processes that ask for the same folders share the work."""
-    parent = make_folder(Path(os.environ.get(DERIVED_VARIABLE) or cache_root() / "derived") / kind)
-    folders = [parent / digest(config) for config, _ in jobs]
+    folders = [_folder(kind, config) for config, _ in jobs]
     for wait in (False, True):
         for folder, (_, build) in zip(folders, jobs, strict=True):
-            _build(folder, build, wait)
+            with _building(folder, wait) as scratch:
+                if scratch:
+                    build(scratch)
+    return folders
+
+
+def cached_together(
+    kind: str, configs: Sequence[Any], build: Callable[[dict[int, Path]], None]
+) -> list[Path]:
+    """A folder for each config. One call of `build` fills all that are missing, given by position."""
+    folders = [_folder(kind, config) for config in configs]
+    with ExitStack() as stack:
+        # Locks are taken in one order everywhere, so two processes cannot wait for each other.
+        scratch = {folder: stack.enter_context(_building(folder, True)) for folder in sorted(set(folders))}
+        if missing := {folders.index(folder): path for folder, path in scratch.items() if path}:
+            build(missing)
     return folders
 
 

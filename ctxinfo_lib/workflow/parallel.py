@@ -10,6 +10,7 @@ from typing import TypeVar
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.workflow.cluster import cluster_map
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,10 +37,13 @@ def _die_with(parent: int) -> None:
 
 
 def parallel_map(
-    function: Callable[[Item], Result], items: Sequence[Item], workers: int
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int, scheduler: str | None = None
 ) -> Iterator[tuple[Item, Result]]:
-    """Each item with its result, in the order that they finish."""
+    """Each item with its result, in the order that they finish: in local processes, or on a cluster."""
     if not items:
+        return
+    if scheduler:
+        yield from cluster_map(function, items, scheduler)
         return
     pool = ProcessPoolExecutor(
         min(workers, len(items)), env=_WORKER_ENVIRONMENT, initializer=_die_with, initargs=(os.getpid(),)

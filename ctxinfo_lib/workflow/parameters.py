@@ -56,6 +56,7 @@ def _exists(path: Path) -> Path:
 Whole = Annotated[int, BeforeValidator(_not_a_flag), Field(ge=0, lt=2**31)]
 Count = Annotated[int, BeforeValidator(_not_a_flag), Field(ge=1, lt=2**40)]
 Rate = Annotated[float, BeforeValidator(_not_a_flag), Field(gt=0, allow_inf_nan=False)]
+Share = Annotated[float, BeforeValidator(_not_a_flag), Field(ge=0, le=1)]
 AnyOf = Annotated[list[Item], BeforeValidator(as_list), AfterValidator(_distinct)]
 SomeOf = Annotated[AnyOf[Item], Field(min_length=1)]
 NewPath = Annotated[Path, BeforeValidator(_as_path)]
@@ -136,6 +137,7 @@ class Parameters(BaseModel):
 
     def start(self) -> Run:
         """Open the run folder."""
-        parameters = self.model_dump(mode="json", exclude={"profile", "out", "fresh", "workers"})
+        parameters = self.model_dump(mode="json", exclude={"profile", "out", "fresh", "workers", "scheduler"})
         folder = layout.run_folder(self.out, self.profile)
-        return Run(self.notebook, folder, self.profile, parameters, self.fresh, self.workers)
+        scheduler = getattr(self, "scheduler", None)
+        return Run(self.notebook, folder, self.profile, parameters, self.fresh, self.workers, scheduler)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -59,8 +59,17 @@ class Run:
     """One notebook's access to the result tables of a run folder."""
 
     def __init__(
-        self, notebook: str, folder: Path, profile: str, parameters: dict[str, Any], fresh: bool, workers: int
+        self,
+        notebook: str,
+        folder: Path,
+        profile: str,
+        parameters: dict[str, Any],
+        fresh: bool,
+        workers: int,
+        scheduler: str | None = None,
     ) -> None:
+        self._scheduler = scheduler
+        self._built: set[tuple[str, Hashable]] = set()
         self._notebook, self.folder, self._fresh, self._workers = notebook, folder, fresh, workers
         earlier = Record.read(folder, notebook)
         self._record = Record(profile, parameters, {name: version(name) for name in _PACKAGES})
@@ -72,8 +81,13 @@ class Run:
         table: str,
         conditions: Sequence[Condition],
         compute: Callable[[Condition], Iterable[Mapping[str, Any]]],
+        prepare: Callable[[Sequence[Condition]], None] | None = None,
+        local: bool = False,
     ) -> pd.DataFrame:
-        """The rows of these conditions. `compute` runs in a worker, and only for those not yet stored."""
+        """The rows of these conditions. `compute` runs in a worker, and only for those not yet stored.
+
+        `prepare` is first given those, to build what they share. `local` keeps a benchmark off a cluster.
+        """
         if not conditions:
             return pd.DataFrame()
         path = self.folder / layout.RESULTS / f"{table}.csv"
@@ -99,8 +113,13 @@ class Run:
             raise UserError(
                 f"{path.name} lacks rows that today's notebook asks for. Run it and publish again."
             )
+        if prepare and missing:
+            prepare(missing)
+        scheduler = None if local else self._scheduler
         with tqdm(total=len(wanted), initial=len(have), desc=table, unit="condition") as progress:
-            for condition, results in parallel_map(lambda c: list(compute(c)), missing, self._workers):
+            for condition, results in parallel_map(
+                lambda c: list(compute(c)), missing, self._workers, scheduler
+            ):
                 have[condition.key] = stamp(condition, results)
                 save_rows(path, {condition.key: have[condition.key]})
                 if condition.key in adopted:
@@ -111,6 +130,16 @@ class Run:
         ordered = {key: have[key] for key in wanted}
         save_rows(path, ordered)
         return as_frame(ordered)
+
+    def build(self, label: str, jobs: Mapping[Hashable, Callable[[], object]]) -> None:
+        """Call named jobs in the workers, for what they leave in the cache. Each is called once in a run."""
+
+        def call(job: Callable[[], object]) -> None:
+            job()
+
+        if left := [job for name, job in jobs.items() if (label, name) not in self._built]:
+            list(tqdm(parallel_map(call, left, self._workers, self._scheduler), label, len(left)))
+        self._built |= {(label, name) for name in jobs}
 
     def _note_adopted(self, table: str, keys: set[str]) -> None:
         """Rows copied from the published tables are listed, so that a later fresh run ignores them."""

@@ -27,6 +27,7 @@ all:
 04_batch_curricula:
   sentences_per_word: 8
   ks: [1, 2, 4]
+  added_ks: [2]
   buckets: 5000
 
 05_nonce2vec:

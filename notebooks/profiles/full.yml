@@ -26,14 +26,17 @@ all:
   per_relation: 0
 
 04_batch_curricula:
-  encoder: sentence-transformers/all-MiniLM-L6-v2
+  scorers: [fast, bert_att]
   tasks: [simlex, simverb, wordsim]
   sentences_per_word: 128
   ks: [1, 2, 4, 8, 16, 32, 64, 128]
+  added_ks: [4, 16, 64]
+  diversities: [0.25, 0.5, 0.75, 1]
   buckets: 2000000
+  fasttext_repeats: 3
+  memory_files: [40, 400]
 
 05_nonce2vec:
-  encoder: sentence-transformers/all-MiniLM-L6-v2
   tasks: [simlex]
   sentences_per_word: 512
   pool_size: 50

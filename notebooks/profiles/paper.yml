@@ -4,6 +4,7 @@ all:
   encoder: google-bert/bert-base-cased
   datasets: [single, kapelner]
   train: kapelner
+  scorers: [bert_att]
   tasks: [simlex, simverb, wordsim]
   sentences_per_word: 512
   max_words: 0
@@ -26,6 +27,8 @@ all:
 
 04_batch_curricula:
   ks: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
+  added_ks: [4, 16, 64]
+  diversities: [0.25, 0.5, 0.75, 1]
   buckets: 2000000
 
 05_nonce2vec:

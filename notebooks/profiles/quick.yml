@@ -30,7 +30,10 @@ all:
 04_batch_curricula:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   sentences_per_word: 32
+  scorers: [fast, bert_att]
   ks: [1, 2, 4, 8, 16, 32]
+  added_ks: [4, 16]
+  fasttext_repeats: 3
   buckets: 200000
 
 05_nonce2vec:

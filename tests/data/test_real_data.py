@@ -9,7 +9,7 @@ import pytest
 from ctxinfo_lib.data.download import fetch_one
 from ctxinfo_lib.data.rated import rated_set
 from ctxinfo_lib.data.relations import relation_sentence
-from ctxinfo_lib.data.similarity import word_pairs
+from ctxinfo_lib.data.similarity import subsets, word_pairs
 from ctxinfo_lib.evaluation.folds import split
 from ctxinfo_lib.evaluation.metrics import rmse
 from ctxinfo_lib.evaluation.reliability import split_half
@@ -58,3 +58,9 @@ def test_our_frames_rebuild_every_evalution_sentence():
         for a, b in zip(ours, rows[4], strict=True)
     ]
     assert sum(same) == 7492
+
+
+def test_subsets_have_the_published_sizes():
+    simlex, simverb = (subsets(task, False, word_pairs(task, False)) for task in ("simlex", "simverb"))
+    assert list(map(len, simlex.values())) == [999, 666, 222, 111, 333, 666]
+    assert len(simverb["all"]) - len(simverb["not_simlex"]) == 170

@@ -7,7 +7,7 @@ import sys
 import pandas as pd
 import pytest
 from conftest import ROOT
-from samples import write_elmo, write_kapelner, write_vertical
+from samples import cluster, write_elmo, write_kapelner, write_vertical
 
 from ctxinfo_lib.data.rated import DEMO_FILE
 
@@ -69,25 +69,20 @@ def test_attention_ranks_with_elmo(tmp_path, encoder):
 @pytest.mark.parametrize(
     ("name", "table", "own"),
     [
-        ("04_batch_curricula", "curricula", {"learners": "[word2vec,fasttext]", "plain_update": "false"}),
+        ("04_batch_curricula", "curricula", {"scorers": "bert_att", "plain_update": "false"}),
         ("05_nonce2vec", "nonce", {"pool_size": 4, "scorers": "length_chars"}),
     ],
 )
-def test_learning_from_a_vertical_corpus_repeats_under_another_hash_seed(tmp_path, encoder, name, table, own):
-    shared = {
-        "profile": "demo",
-        "encoder": encoder,
-        "train_epochs": 1,
-        "corpus": write_vertical(tmp_path / "uk.gz"),
-    }
-    shared |= {
-        "ks": "[2,4]",
-        "sentences_per_word": 24,
-        "dimensions": 8,
-        "curricula": "low,random,high",
-        **own,
-    }
-    first, second = (tables(name, tmp_path / seed, hash_seed=seed, **shared)[table] for seed in "12")
+def test_learning_from_a_vertical_corpus_repeats_on_a_cluster_with_other_hashes(
+    tmp_path, encoder, name, table, own
+):
+    shared = {"profile": "demo", "encoder": encoder, "train_epochs": 1, "curricula": "low,random,high", **own}
+    shared |= {"corpus": write_vertical(tmp_path / "uk.gz"), "ks": "[2,4]", "sentences_per_word": 24}
+    first = tables(name, tmp_path / "1", hash_seed="1", dimensions=8, **shared)[table]
+    with cluster(1, CTXINFO_CACHE=str(tmp_path / "2/cache"), PYTHONHASHSEED="3") as workers:
+        address = workers.scheduler_address
+        second = tables(name, tmp_path / "2", hash_seed="2", dimensions=8, scheduler=address, **shared)[table]
+        assert workers.scheduler.n_tasks >= second["config"].nunique()
     assert set(first["k"]) - {0} == {2, 4}
     assert first["spearman"].nunique() > 3
     pd.testing.assert_frame_equal(first, second, check_exact=True)

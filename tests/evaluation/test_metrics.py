@@ -67,10 +67,10 @@ def test_reliability():
 def test_similarity():
     vectors = {"a": [1, 0], "b": [9, 1], "c": [1, 1], "d": [0, 5]}
     pairs = pd.DataFrame({"first": list("aaa"), "second": list("bcd"), "similarity": [9, 5, 1]})
-    assert pair_spearman(pairs, vectors) == pytest.approx(1)
-    assert pair_spearman(pairs, vectors, gold={w: -np.array(v) for w, v in vectors.items()}) == pytest.approx(
-        -1
-    )
+    assert pair_spearman(pairs, vectors)[0] == pytest.approx(1)
+    assert pair_spearman(pairs, vectors, gold={w: -np.array(v) for w, v in vectors.items()})[
+        0
+    ] == pytest.approx(-1)
     learned = {"a": np.array([2, 0]), "c": np.array([0, 1]), "d": np.zeros(2)}
     assert gold_ranks(learned, {"a": 0, "c": 2, "d": 3}, np.array(list(vectors.values()))).tolist() == [
         1,

@@ -7,10 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxinfo_lib import UserError
-from ctxinfo_lib.learning.curricula import CURRICULA, hold_out, largest_k, select
-from ctxinfo_lib.learning.pools import best_connected, scan
+from ctxinfo_lib.learning.curricula import CURRICULA, hold_out, largest_k, select, stand_in
+from ctxinfo_lib.learning.pools import Sampler, best_connected, plain_words
 
 NINE = " ".join(["on"] * 9)
+
+
+def scan(sentences, candidates, size):
+    sampler = Sampler(candidates, size, 0, io.StringIO(), 0)
+    for sentence in sentences:
+        sampler.add(sentence, plain_words(sentence))
+    return sampler.pools
 
 
 @given(st.lists(st.integers(0, 9), min_size=2, max_size=30), st.sampled_from(CURRICULA), st.data())
@@ -52,16 +59,25 @@ def test_the_papers_rules_for_target_sentences():
         f"cats {NINE}",
         f"cat ___ {NINE}",
     ]
-    pools = scan([*good, *bad, *good], {"cat", "dog"}, 9, 0, io.StringIO(), 0)
+    pools = scan([*good, *bad, *good], {"cat", "dog"}, 9)
     assert (sorted(pools["cat"]), pools["dog"]) == (sorted(good), [])
 
 
 @given(st.permutations([f"cat {NINE} w{i}" for i in range(12)]))
 def test_a_pool_does_not_depend_on_the_order_of_the_corpus(sentences):
-    pools = [scan(order, {"cat"}, 4, 0, io.StringIO(), 0) for order in (sentences, sorted(sentences))]
+    pools = [scan(order, {"cat"}, 4) for order in (sentences, sorted(sentences))]
     assert pools[0] == pools[1] and len(pools[0]["cat"]) == 4
 
 
 def test_best_connected_keeps_the_triangle():
     pairs = pd.DataFrame({"first": list("xyza"), "second": list("yzxb")})
     assert best_connected("abxyz", pairs, 3) == list("xyz")
+
+
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=9), st.sampled_from(CURRICULA))
+def test_a_stand_in_takes_the_same_sentences(scores, curriculum):
+    for k in range(1, largest_k(curriculum, len(scores)) + 1):
+        names = (curriculum, stand_in(curriculum, k, len(scores)))
+        first, second = (set(select(scores, name, k, np.random.default_rng(0))) for name in names)
+        assert first == second
+    assert [stand_in(name, 4, 8) for name in CURRICULA] == ["low", "low", "random", "high", "high"]

@@ -7,8 +7,8 @@ from samples import toy_sentences, write_vertical
 from ctxinfo_lib import UserError
 from ctxinfo_lib.data.corpus import Corpus
 from ctxinfo_lib.learning.background import Background
-from ctxinfo_lib.learning.pools import Split
-from ctxinfo_lib.learning.update import update
+from ctxinfo_lib.learning.pools import Split, prepare
+from ctxinfo_lib.learning.update import study_order, update
 
 
 @pytest.fixture
@@ -68,3 +68,21 @@ def test_a_changed_cached_model_is_not_unpickled(load, tmp_path, monkeypatch):
     next(tmp_path.rglob("model")).write_bytes(b"changed")
     with pytest.raises(UserError, match="damaged"):
         load()
+
+
+def test_splits_share_one_pass_over_the_corpus(split, tmp_path, monkeypatch):
+    alone = replace(split, sentences_per_word=5).pools
+    monkeypatch.setenv("CTXINFO_CACHE", str(tmp_path / "cache"))
+    passes, read = [], Corpus.sentences
+    monkeypatch.setattr(Corpus, "sentences", lambda corpus: passes.append(1) or read(corpus))
+    splits = [replace(split, sentences_per_word=size) for size in (8, 5, 5)]
+    prepare(splits)
+    assert [len(own.pools["old"]) for own in splits] == [8, 5, 5]
+    assert (splits[1].pools, passes) == (alone, [1])
+
+
+def test_study_order_goes_round_by_round_only_when_asked():
+    curriculum = {word: [f"{turn} {word}" for turn in range(4)] for word in "abcdef"}
+    ordered, shuffled = (study_order(curriculum, 0, in_order) for in_order in (True, False))
+    assert [sentence[0] for sentence in ordered] == sorted("0123" * 6) != [s[0] for s in shuffled]
+    assert sorted(ordered) == sorted(shuffled) != ordered

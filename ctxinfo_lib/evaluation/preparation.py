@@ -1,0 +1,28 @@
+"""Build what the conditions of Experiments 3 and 4 share, before any of them starts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from ctxinfo_lib.evaluation.pool_scores import PoolScorer, shards
+from ctxinfo_lib.learning.pools import Split, prepare
+from ctxinfo_lib.workflow.run import Run
+from ctxinfo_lib.workflow.tables import Condition
+
+
+def score_pools(
+    run: Run, splits: Mapping[str, Split], scoring: Mapping[str, PoolScorer], conditions: Iterable[Condition]
+) -> None:
+    """Read the corpus once for all the conditions' tasks, and then score their pools in parallel."""
+    needed = list(dict.fromkeys((condition["task"], condition["scorer"]) for condition in conditions))
+    tasks = tuple(dict.fromkeys(task for task, _ in needed))
+    run.build("corpus", {tasks: partial(prepare, [splits[task] for task in tasks])})
+    run.build(
+        "scores",
+        {
+            (task, name, words[0]): partial(scoring[name].shard, splits[task], words)
+            for task, name in needed
+            # Of a copy: a split keeps the pools that it has read, and would carry them to every worker.
+            for words in shards(replace(splits[task]))
+        },
+    )

@@ -1,0 +1,62 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+
+from ctxinfo_lib.evaluation.efficiency import efficiency, matching_k
+from ctxinfo_lib.evaluation.replicates import REPLICATES, draws, gap, normal_interval, resamples, stored
+from ctxinfo_lib.evaluation.similarity import pair_spearman
+
+
+def table(*rows):
+    """Each row is its labels, and its metric's draws or one value for all of them."""
+    cells = [labels | stored("spearman", np.broadcast_to(values, REPLICATES + 1)) for labels, values in rows]
+    found = pd.DataFrame(cells)
+    return found.assign(spearman_replicates=found["spearman_replicates"].map(json.dumps))
+
+
+def test_each_draw_is_scipys_correlation_on_its_resample():
+    random = np.random.default_rng(0)
+    angles, ratings = random.uniform(0, 3, 30), random.integers(5, size=30)
+    vectors = {i: [np.cos(angle), np.sin(angle)] for i, angle in enumerate(angles)} | {"east": [2, 0]}
+    pairs = pd.DataFrame({"first": range(30), "second": "east", "similarity": ratings})
+    expected = [spearmanr(-angles[rows], ratings[rows])[0] for rows in resamples(30)]
+    np.testing.assert_allclose(pair_spearman(pairs, vectors), expected, atol=1e-12)
+    assert expected[0] == spearmanr(-angles, ratings)[0]
+
+
+def test_an_interval_adds_the_variance_of_items_and_of_seeds():
+    random = np.random.default_rng(0)
+    items, seeds = random.normal(0, 3, 100), np.array([-0.5, 0, 0.5])
+    rows = table(*(({"seed": i}, items[resamples(100)].mean(1) + shift) for i, shift in enumerate(seeds)))
+    mean, low, high = normal_interval(draws(rows, "spearman"))
+    assert mean == pytest.approx(items.mean())
+    expected = np.sqrt(items.var() / 100 + seeds.var(ddof=1) / 3)
+    assert (high - low) / 2 / 1.96 == pytest.approx(expected, rel=0.12)
+
+
+def test_a_gap_is_paired_and_uses_only_shared_values_of_k():
+    noise = np.random.default_rng(0).normal(size=(3, REPLICATES + 1)).round(2)
+    rows = table(
+        *(
+            ({"seed": seed, "curriculum": name, "k": k}, noise[seed] + value)
+            for seed in range(3)
+            for name, k, value in [("a", 1, 0.3), ("a", 2, 9), ("b", 1, 0.1)]
+        )
+    )
+    assert normal_interval(gap(rows, "spearman", "curriculum", "a", "b")) == pytest.approx((0.2, 0.2, 0.2))
+    assert gap(rows, "spearman", "curriculum", "a", "absent") is None
+
+
+@pytest.mark.parametrize(("level", "k"), [(0, 1), (0.2, 2), (0.3, 4), (0.4, 32), (0.9, 64)])
+def test_matching_k(level, k):
+    assert matching_k([1, 4, 16, 64], np.array([0.1, 0.3, 0.25, 0.55]), level) == pytest.approx(k)
+
+
+def test_efficiency_in_sentences_and_in_words():
+    random = table(*(({"seed": 0, "k": k, "tokens": 20 * k}, value) for k, value in [(4, 0.1), (64, 0.3)]))
+    chosen = table(({"seed": 0, "k": 4, "tokens": 100}, 0.2))
+    expected = {"match": 16, "ratio": 4, "low": 4, "high": 4, "token_ratio": 3.2}
+    assert efficiency(chosen, random) == pytest.approx(expected)

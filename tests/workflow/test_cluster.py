@@ -1,0 +1,52 @@
+import os
+import signal
+import socket
+
+import pytest
+from samples import cluster
+
+from ctxinfo_lib import UserError
+from ctxinfo_lib.workflow import layout
+from ctxinfo_lib.workflow.parallel import parallel_map
+from ctxinfo_lib.workflow.run import Run
+from ctxinfo_lib.workflow.tables import Condition
+
+CONDITIONS = [Condition({"n": n}, {}) for n in range(8)]
+
+
+def test_rows_equal_the_local_ones_when_a_worker_is_killed_midway(tmp_path):
+    fuse = tmp_path / "fuse"
+
+    def compute(condition):
+        if condition["n"] == 4 and fuse.exists():
+            fuse.unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        yield {"square": condition["n"] ** 2}
+
+    def refuse():
+        raise UserError("too small")
+
+    local = Run("nb", tmp_path / "local", "demo", {}, True, 1).rows("t", CONDITIONS, compute)
+    fuse.touch()
+    with cluster(2) as workers:
+        run = Run("nb", tmp_path / "far", "demo", {}, True, 1, workers.scheduler_address)
+        run.rows("t", CONDITIONS, compute)
+        with pytest.raises(UserError, match="too small"):
+            run.build("work", {"job": refuse})
+    assert not fuse.exists()
+    assert local["square"].tolist() == [n * n for n in range(8)]
+    assert len({(tmp_path / side / layout.RESULTS / "t.csv").read_text() for side in ("local", "far")}) == 1
+
+
+@pytest.mark.parametrize(("workers", "threads", "message"), [(0, 1, "no workers"), (1, 2, "--nthreads 1")])
+def test_an_unfit_cluster_is_refused(workers, threads, message, monkeypatch):
+    monkeypatch.setattr("ctxinfo_lib.workflow.cluster.PATIENCE", 3)
+    with cluster(workers, threads) as unfit, pytest.raises(UserError, match=message):
+        list(parallel_map(abs, [1], 1, unfit.scheduler_address))
+
+
+def test_no_scheduler_at_the_address(monkeypatch):
+    monkeypatch.setattr("ctxinfo_lib.workflow.cluster.PATIENCE", 1)
+    with socket.socket() as reserved, pytest.raises(UserError, match="no Dask scheduler answers"):
+        reserved.bind(("127.0.0.1", 0))
+        list(parallel_map(abs, [1], 1, f"127.0.0.1:{reserved.getsockname()[1]}"))
