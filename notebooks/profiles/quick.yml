@@ -11,7 +11,7 @@ all:
   background_words: 2000000
   dimensions: 200
   min_count: 20
-  repeats: 5
+  repeats: 3
 
 01_datasets:
   datasets: [single, stories, passages, peelle]
@@ -28,20 +28,17 @@ all:
   per_relation: 30
 
 04_batch_curricula:
-  encoder: sentence-transformers/all-MiniLM-L6-v2
   sentences_per_word: 32
-  scorers: [fast, bert_att]
   ks: [1, 2, 4, 8, 16, 32]
   added_ks: [4, 16]
-  fasttext_repeats: 3
+  fasttext_repeats: 2
   buckets: 200000
 
 05_nonce2vec:
-  encoder: sentence-transformers/all-MiniLM-L6-v2
   sentences_per_word: 96
   pool_size: 10
   ks: [2, 4, 6]
-  repeats: 10
+  repeats: 5
 
 07_better_scorer:
   folds: 3
