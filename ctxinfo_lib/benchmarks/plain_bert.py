@@ -9,6 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ctxinfo_lib.encoders.loading import load_bert
 from ctxinfo_lib.encoders.pieces import PADDING, Batch
+from ctxinfo_lib.encoders.products import fast_products
 from ctxinfo_lib.models.network import Network
 from ctxinfo_lib.models.setup import BATCH_SIZE
 from ctxinfo_lib.text.masking import mask
@@ -35,6 +36,6 @@ class RecomputingNetwork(Network):
             ids, roles = (list(map(torch.tensor, side)) for side in zip(*pieces, strict=True))
             padded_ids = pad_sequence(ids, True, bert.tokenizer.pad_token_id)
             padded_roles = pad_sequence(roles, True, PADDING)
-            with torch.no_grad(), bert.without_last_layer():
+            with torch.no_grad(), bert.without_last_layer(), fast_products():
                 output = bert.base(input_ids=padded_ids, attention_mask=padded_roles != PADDING)
             yield chosen, Batch(output.last_hidden_state, padded_roles), None

@@ -15,6 +15,7 @@ from ctxinfo_lib.encoders.block import LastBlock, ModernLastBlock
 from ctxinfo_lib.encoders.checkpoints import weights_checksum
 from ctxinfo_lib.encoders.pieces import PUNCTUATION, SPECIAL, TARGET, Batch, Encoded, window, word_weights
 from ctxinfo_lib.encoders.pretrained import load_model, load_tokenizer
+from ctxinfo_lib.encoders.products import fast_products
 from ctxinfo_lib.errors import UserError
 from ctxinfo_lib.text.words import BLANK, word_spans, words
 
@@ -122,7 +123,7 @@ class Bert:
     @torch.no_grad()
     def frozen(self, texts: Sequence[str], max_pieces: int) -> list[Encoded]:
         encoded: dict[int, Encoded] = {}
-        with self.without_last_layer():
+        with self.without_last_layer(), fast_products():
             for roles, ids in self.batches(texts, max_pieces):
                 hidden = self.base(input_ids=ids).last_hidden_state.cpu().numpy()
                 encoded |= {

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ctxinfo_lib.encoders.pieces import PUNCTUATION, TARGET, Batch
+from ctxinfo_lib.encoders.products import fast_products
 
 Pooling = Literal["target", "scaled", "attention", "uniform"]
 HIDDEN_UNITS = 256
@@ -43,7 +44,8 @@ class InformativenessModel(nn.Module):
             if self.pooling == "scaled":
                 pooled = pooled / self.padded_length
         else:
-            hidden = self.top(batch, at_target | context)  # (contexts, pieces, width)
+            with fast_products():
+                hidden = self.top(batch, at_target | context)  # (contexts, pieces, width)
             pooled, weights = masked_attention(hidden[at_target], hidden, context, self.pooling == "uniform")
         if lexical is not None:
             pooled = torch.cat([pooled, lexical], -1)

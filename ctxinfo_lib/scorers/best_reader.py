@@ -16,6 +16,7 @@ from wordfreq import zipf_frequency
 
 from ctxinfo_lib.encoders.loading import device_of, load_bert
 from ctxinfo_lib.encoders.pieces import PUNCTUATION, TARGET
+from ctxinfo_lib.encoders.products import fast_products
 from ctxinfo_lib.scorers.guesses import Guesser, Guesses, Vectors
 from ctxinfo_lib.scorers.meanings import Meanings, unit
 from ctxinfo_lib.scorers.reading import MAX_PIECES, Reading, Readings, known_word, packed, tidy
@@ -141,7 +142,8 @@ class BestReader:
 
     @torch.no_grad()
     def _read_batch(self, inputs: Sequence[_Input]) -> Iterator[tuple[Reading, Guesses]]:
-        hidden, attention = self._forward(inputs)
+        with fast_products():
+            hidden, attention = self._forward(inputs)
         mask_id = self._bert.tokenizer.mask_token_id
         blanks = [torch.nonzero(torch.tensor(one.ids) == mask_id)[:, 0] for one in inputs]
         asked = [hidden[row, -1, [*blanks[row].tolist(), len(one.ids)]] for row, one in enumerate(inputs)]

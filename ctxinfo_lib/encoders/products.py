@@ -1,0 +1,26 @@
+"""Faster linear layers on recent AMD processors, where torch's default, MKL, leaves AVX-512 unused."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+from torch.nn.functional import linear
+from torch.overrides import TorchFunctionMode
+
+
+class OneDnnProducts(TorchFunctionMode):
+    """Gives linear layers to oneDNN, still in single precision. Results differ only by rounding."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        if func is linear and args[0].is_cpu:
+            return linear(args[0].to_mkldnn(), *args[1:], **(kwargs or {})).to_dense()
+        return func(*args, **(kwargs or {}))
+
+
+def fast_products() -> AbstractContextManager[Any]:
+    processor = getattr(torch.cpu, "get_capabilities", dict)()  # older releases of torch cannot tell
+    helps = "AMD" in processor.get("cpu_name", "") and processor.get("avx512_f", False)
+    return OneDnnProducts() if helps and torch.backends.mkldnn.is_available() else nullcontext()
