@@ -263,6 +263,7 @@ class BatchCurricula(LearnsWords):
     added_ks: AnyOf[Count]
     diversities: SomeOf[Share] = [0.5]
     memory_files: AnyOf[Annotated[Count, Field(le=400)]] = []
+    grid_scorers: Count = 1
     later_learners: Count = 1
     plain_check: bool = False
     large_ks: AnyOf[Count] = []
@@ -281,7 +282,7 @@ class BatchCurricula(LearnsWords):
         if given.keys() & {"corpus", "wikipedia_files"}:
             implied["memory_files"] = []
         if given.keys() & _OTHER_POOLS:
-            implied |= {"large_ks": [], "plain_check": False}
+            implied |= {"large_ks": [], "plain_check": False, "grid_scorers": 1, "later_learners": 1}
         return implied
 
     @model_validator(mode="after")

@@ -45,6 +45,13 @@ class CurriculaChapter(TaskChapter[BatchCurricula]):
         split = self.splits[task]
         return self._backgrounds[learner].load(split.settings, lambda: split.background(split.task_words))
 
+    def tasks_of(self, scorer: str) -> Sequence[str]:
+        return self.p.tasks if scorer in self.p.scorers[: self.p.grid_scorers] else self.p.tasks[:1]
+
+    def learners_of(self, scorer: str) -> Sequence[str]:
+        runs_all = scorer in self.p.scorers[: self.p.grid_scorers]
+        return self.p.learners if runs_all else self.p.learners[: self.p.later_learners]
+
     def seeds(self, learner: str, task: str, scorer: str) -> range:
         repeats = self.p.repeats
         if learner == "fasttext":

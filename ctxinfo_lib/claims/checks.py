@@ -104,7 +104,7 @@ def _relations(results: Results, model: str, line: float | None) -> int | None:
 def _counted(results: Results, label: str, figure: str, passes: bool) -> Checks:
     name = _passages(results, "03_attention_ranks")
     check = Check(label, figure, passes, name != "kapelner")
-    if check.substitute and not passes:
+    if check.substitute:
         check = set_aside(check, "one seed's count has no interval, and our passages are not the paper's")
     return if_it_learned(results, name, "bert_att", [check])
 

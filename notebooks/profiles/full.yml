@@ -15,8 +15,9 @@ all:
 
 02_prediction:
   models: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
-           bert, bert_scaled, bert_uniform, bert_att, bert_att_lex]
-  first_set_only: [bert_uniform, bert_att_lex]
+           bert, bert_tuned, bert_scaled, bert_uniform, bert_att, bert_att_lex]
+  first_set_only: [bert_tuned, bert_uniform]
+  network_seeds: 3
   folds: 10
   passage_folds: 5
   test_sets: [passages, peelle]
@@ -30,7 +31,9 @@ all:
   clue_sets: [labelled, rationales]
 
 04_batch_curricula:
-  scorers: [fast-1, fast]
+  scorers: [fast-1, fast, bert_scaled]
+  grid_scorers: 2
+  later_learners: 2
   tasks: [simlex, simverb, wordsim]
   sentences_per_word: 128
   ks: [1, 2, 4, 8, 16, 32, 64, 128]
@@ -40,6 +43,7 @@ all:
   fasttext_repeats: 3
   fasttext_other_repeats: 1
   plain_check: true
+  large_ks: [256, 512]
   memory_files: [40, 400]
 
 05_nonce2vec:
@@ -50,7 +54,8 @@ all:
   ks: [2, 4, 6]
   alphas: [0.5, 1, 2]
   epochs: [1, 5]
-  crossed_scorers: [fast, fast-1, length_chars]
+  crossed_scorers: [bert_scaled, best, fast, fast-1, length_chars]
+  best_words: 100
   benchmarks: [definitions, chimeras]
 
 06_learning_process:
@@ -64,6 +69,7 @@ all:
   min_count: 30
   buckets: 2000000
   repeats: 3
+  fiction: true
 
 07_better_scorer:
   shortlist_words: 20

@@ -49,12 +49,13 @@ def test_no_difference_needs_an_interval_within_the_margin(found, mark):
 @pytest.mark.parametrize(
     ("dataset", "found", "verdict"),
     [
-        ("natural_passages", 4, "holds"),
+        ("natural_passages", 4, "inconclusive"),
+        ("kapelner", 4, "holds"),
         ("natural_passages", 3, "inconclusive"),
         ("kapelner", 3, "contradicted"),
     ],
 )
-def test_too_few_relations_contradict_the_paper_only_on_its_own_passages(tmp_path, dataset, found, verdict):
+def test_a_count_of_relations_decides_only_on_the_papers_own_passages(tmp_path, dataset, found, verdict):
     predicted(tmp_path, {"mean": [0.30, 0.31, 0.32], "bert_att": [0.10, 0.12, 0.11]}, dataset)
     same = {"model": "bert_att", "train": dataset, "ranking": "paper", "chance": 0.6}
     rows = [same | {"relation": f"r{n}", "ci_low": 0.7 if n < found else 0.2} for n in range(9)]

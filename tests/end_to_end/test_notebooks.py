@@ -98,6 +98,17 @@ def test_learning_from_a_vertical_corpus_repeats_on_a_cluster_with_other_hashes(
     pd.testing.assert_frame_equal(first, second, check_exact=True)
 
 
+def test_only_the_grids_scorers_run_every_task_and_learner(tmp_path):
+    rows = tables(
+        "04_batch_curricula", tmp_path, profile="demo", dimensions=8, ks=2, added_ks="[]", repeats=1,
+        curricula="random,high", tasks="simlex,wordsim", scorers="fast-1,length_chars,fast", grid_scorers=2,
+    )["curricula"]  # fmt: skip
+    cells = rows.groupby("scorer")[["task", "learner"]].apply(lambda own: len(own.drop_duplicates()))
+    assert dict(cells) == {"fast-1": 4, "length_chars": 4, "fast": 1}
+    random = rows.query("curriculum == 'random'").groupby(["task", "learner", "subset"])["spearman"]
+    assert (random.nunique() == 1).all()
+
+
 def test_scorers_on_shared_gold_differ_only_in_what_they_choose(tmp_path, encoder):
     found = tables(
         "05_nonce2vec", tmp_path, profile="demo", encoder=encoder, train_epochs=1, dimensions=8, repeats=1,
