@@ -98,13 +98,14 @@ def test_learning_from_a_vertical_corpus_repeats_on_a_cluster_with_other_hashes(
     pd.testing.assert_frame_equal(first, second, check_exact=True)
 
 
-def test_only_the_grids_scorers_run_every_task_and_learner(tmp_path):
+def test_only_the_grids_scorers_run_every_task_and_learner(tmp_path, encoder):
     rows = tables(
         "04_batch_curricula", tmp_path, profile="demo", dimensions=8, ks=2, added_ks="[]", repeats=1,
-        curricula="random,high", tasks="simlex,wordsim", scorers="fast-1,length_chars,fast", grid_scorers=2,
+        curricula="random,high", tasks="simlex,wordsim", scorers="length_chars,fast,bert_scaled",
+        grid_scorers=2, encoder=encoder, train_epochs=1,
     )["curricula"]  # fmt: skip
     cells = rows.groupby("scorer")[["task", "learner"]].apply(lambda own: len(own.drop_duplicates()))
-    assert dict(cells) == {"fast-1": 4, "length_chars": 4, "fast": 1}
+    assert dict(cells) == {"length_chars": 4, "fast": 4, "bert_scaled": 1}
     random = rows.query("curriculum == 'random'").groupby(["task", "learner", "subset"])["spearman"]
     assert (random.nunique() == 1).all()
 
