@@ -5,8 +5,10 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
-from torch.nn.functional import linear
+from torch.nn.functional import linear, pad
 from torch.overrides import TorchFunctionMode
+
+_ROW_STEP = 32  # oneDNN keeps compiled code for each shape that it meets, which would take gigabytes
 
 
 class OneDnnProducts(TorchFunctionMode):
@@ -16,7 +18,10 @@ class OneDnnProducts(TorchFunctionMode):
         self, func: Callable[..., Any], types: Any, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
         if func is linear and args[0].is_cpu:
-            return linear(args[0].to_mkldnn(), *args[1:], **(kwargs or {})).to_dense()
+            rows = args[0].flatten(0, -2)
+            padded = pad(rows, (0, 0, 0, -len(rows) % _ROW_STEP))
+            found = linear(padded.to_mkldnn(), *args[1:], **(kwargs or {})).to_dense()
+            return found[: len(rows)].unflatten(0, args[0].shape[:-1])
         return func(*args, **(kwargs or {}))
 
 

@@ -13,9 +13,9 @@ def test_values_and_gradients_are_the_plain_layers(shape, bias):
     torch.manual_seed(0)
     layer, rows = nn.Linear(8, 4, bias=bias), torch.randn(shape, requires_grad=True)
     plain = layer(rows)
-    with OneDnnProducts():
+    with OneDnnProducts(), torch.autograd.profiler.profile() as profile:
         routed = layer(rows)
-    assert "Dense" in routed.grad_fn.name() or not rows.numel()
+    assert "aten::mkldnn_linear" in {event.name for event in profile.function_events}
     torch.testing.assert_close(routed, plain)
     torch.testing.assert_close(
         *(torch.autograd.grad(found.square().sum(), [rows, *layer.parameters()]) for found in (routed, plain))
