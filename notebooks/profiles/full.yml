@@ -17,7 +17,6 @@ all:
   models: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
            bert, bert_tuned, bert_scaled, bert_uniform, bert_att, bert_att_lex]
   first_set_only: [bert_tuned, bert_uniform]
-  network_seeds: 3
   folds: 10
   passage_folds: 5
   test_sets: [passages, peelle]
@@ -32,7 +31,6 @@ all:
 
 04_batch_curricula:
   scorers: [fast-1, fast, bert_scaled]
-  grid_scorers: 2
   later_learners: 2
   tasks: [simlex, simverb, wordsim]
   sentences_per_word: 128
@@ -69,7 +67,6 @@ all:
   min_count: 30
   buckets: 2000000
   repeats: 3
-  fiction: true
 
 07_better_scorer:
   shortlist_words: 20
