@@ -32,6 +32,17 @@ def test_notebook_is_executed_stripped_and_documented(name):
     assert [parameter for parameter in defaults if f"| `{parameter}` |" not in listed] == []
 
 
+@pytest.mark.parametrize(
+    "name", ["02_prediction", "03_attention_ranks", "04_batch_curricula", "05_nonce2vec"]
+)
+def test_a_chapter_gives_the_verdicts_of_all_the_published_rows(name):
+    cells = notebooks.read(notebooks.notebook_path(ROOT, name)).cells
+    shown = [
+        output.get("data", {}).get("text/markdown", "") for c in cells for output in c.get("outputs", [])
+    ]
+    assert pages.chapter_claims(ROOT, name) in "".join(shown)
+
+
 def test_published_rows_match_their_checksums(monkeypatch):
     monkeypatch.chdir(ROOT)
     assert main(["verify", "--rows", "0"]) == 0
