@@ -26,6 +26,7 @@ class OneDnnProducts(TorchFunctionMode):
 
 
 def fast_products() -> AbstractContextManager[Any]:
-    processor = getattr(torch.cpu, "get_capabilities", dict)()  # older releases of torch cannot tell
+    # Older releases of torch cannot tell.
+    processor = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     helps = "AMD" in processor.get("cpu_name", "") and processor.get("avx512_f", False)
     return OneDnnProducts() if helps and torch.backends.mkldnn.is_available() else nullcontext()
