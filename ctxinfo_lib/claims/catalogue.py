@@ -171,6 +171,11 @@ OURS = [
         "steadier", "They make a word's neighbours steadier.", "", _AREA,
         "06_learning_process#what-we-find", partial(learning.process_gain, test="stability"),
     ),
+    Claim(
+        "drift", "A move to fiction costs a word more of its neighbours than reading on does.", "",
+        "The fall in the share kept is above zero", "06_learning_process#what-we-find",
+        learning.fiction_drift,
+    ),
 ]
 # fmt: on
 

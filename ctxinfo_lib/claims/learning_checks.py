@@ -10,7 +10,7 @@ import pandas as pd
 from ctxinfo_lib.claims.checks import ABSENT, MARGIN, PASSAGES, Checks, if_it_learned
 from ctxinfo_lib.claims.results import COUNTERPART, Results, batch_rows, batch_scorers, select
 from ctxinfo_lib.claims.rules import Check, above_zero, close_to, set_aside, within
-from ctxinfo_lib.evaluation.learning_curves import areas
+from ctxinfo_lib.evaluation.learning_curves import areas, with_replicates
 from ctxinfo_lib.evaluation.replicates import gap, normal_interval
 
 _BATCH, _NONCE = "04_batch_curricula", "05_nonce2vec"
@@ -154,5 +154,16 @@ def process_gain(results: Results, test: str) -> Checks:
         str(learner): values
         for learner, cell in by_learner
         if (values := gap(cell, "score", "curriculum", "high", "random")) is not None
+    }
+    yield from _pooled("pooled over learners", cells, substitute=False)
+
+
+def fiction_drift(results: Results) -> Checks:
+    if (rows := select(results, "06_learning_process", "genres", tested="once")) is None:
+        return
+    cells = {
+        str(learner): values
+        for learner, cell in with_replicates(rows).groupby("learner", sort=False)
+        if (values := gap(cell, "score", "change", "none", "fiction")) is not None
     }
     yield from _pooled("pooled over learners", cells, substitute=False)

@@ -19,6 +19,7 @@ all:
   first_set_only: [bert_tuned, bert_uniform]
   folds: 10
   passage_folds: 5
+  network_seeds: 3
   test_sets: [passages, peelle]
   transfer_models: [length_chars, bow, mlm_entropy, bert, bert_scaled, bert_att]
   memory_sizes: [6783, 67831]
@@ -67,6 +68,7 @@ all:
   min_count: 30
   buckets: 2000000
   repeats: 3
+  fiction: true
 
 07_better_scorer:
   shortlist_words: 20

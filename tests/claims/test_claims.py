@@ -129,6 +129,19 @@ def test_no_lead_is_one_sided(tmp_path, lead, verdict):
     assert verdict_of(no_fasttext_lead(Results(tmp_path))) == verdict
 
 
+def test_drift_is_judged_from_start_to_end_and_not_step_by_step(tmp_path):
+    kept = {("once", "none"): 0.6, ("once", "fiction"): 0.2, ("at intervals", "fiction"): 0.9}
+    same = {"learner": "additive", "k": 16, "seed": 0}
+    rows = [
+        same | {"tested": tested, "change": change, "score": share, "by_probe": [share] * 3}
+        for (tested, change), share in kept.items()
+    ]
+    run = Run("06_learning_process", tmp_path, "quick", {}, True, 1)
+    run.rows("genres", [Condition({}, {})], lambda c: rows)
+    (check,) = pages.check_all(Results(tmp_path))["drift"]
+    assert (check.mark, check.figure.split()[0]) == ("✓", "0.400")
+
+
 def test_a_rerun_changes_the_verdict_and_withholds_the_prose(tmp_path):
     predicted(tmp_path, {"bert": [0.3, 0.4, 0.5], "bert_att": [0.21, 0.3, 0.39]})
     checked = pages.check_all(Results(tmp_path))
