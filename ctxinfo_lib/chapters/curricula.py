@@ -30,6 +30,7 @@ class CurriculaChapter(TaskChapter[BatchCurricula]):
         # SimVerb chooses among several weights of variety.
         self.designing = bool(p.added_ks) and len(p.diversities) > 1
         super().__init__(p, [*p.tasks, "simverb"] if self.designing else p.tasks, [p.large_scorer])
+        self.grid_scorers = p.scorers[: p.grid_scorers]
         self._backgrounds: dict[str, Background] = {
             learner: Background(learner, p.dimensions, p.min_count, p.background_epochs, p.seed, p.buckets)
             for learner in p.learners
@@ -46,11 +47,10 @@ class CurriculaChapter(TaskChapter[BatchCurricula]):
         return self._backgrounds[learner].load(split.settings, lambda: split.background(split.task_words))
 
     def tasks_of(self, scorer: str) -> Sequence[str]:
-        return self.p.tasks if scorer in self.p.scorers[: self.p.grid_scorers] else self.p.tasks[:1]
+        return self.p.tasks if scorer in self.grid_scorers else self.p.tasks[:1]
 
     def learners_of(self, scorer: str) -> Sequence[str]:
-        runs_all = scorer in self.p.scorers[: self.p.grid_scorers]
-        return self.p.learners if runs_all else self.p.learners[: self.p.later_learners]
+        return self.p.learners if scorer in self.grid_scorers else self.p.learners[: self.p.later_learners]
 
     def seeds(self, learner: str, task: str, scorer: str) -> range:
         repeats = self.p.repeats
@@ -83,12 +83,12 @@ class CurriculaChapter(TaskChapter[BatchCurricula]):
             self.run.build("backgrounds", {pair: partial(self.background, *pair) for pair in needed})
 
     def study(self, conditions: Iterable[Labels], compute: Compute) -> pd.DataFrame:
-        """Rows of `curricula`. `none` and `random` read no score, so later scorers copy the first one's."""
+        """Rows of `curricula`. Where no score is read, later scorers copy the first one's."""
         first = self.p.scorers[0]
         copied: list[Labels] = []
         computed: list[Labels] = []
         for labels in conditions:
-            is_copy = labels["scorer"] != first and labels["curriculum"] in ("none", "random")
+            is_copy = labels["scorer"] != first and labels["curriculum"] in ("none", "random", "longest")
             (copied if is_copy else computed).append(labels)
         found = self.rows("curricula", computed, compute)
 

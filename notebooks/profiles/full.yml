@@ -33,6 +33,7 @@ all:
 04_batch_curricula:
   scorers: [fast-1, fast, bert_scaled]
   later_learners: 2
+  grid_scorers: 2
   tasks: [simlex, simverb, wordsim]
   sentences_per_word: 128
   ks: [1, 2, 4, 8, 16, 32, 64, 128]

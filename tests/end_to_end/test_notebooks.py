@@ -100,7 +100,7 @@ def test_learning_from_a_vertical_corpus_repeats_on_a_cluster_with_other_hashes(
 
 def test_only_the_grids_scorers_run_every_task_and_learner(tmp_path, encoder):
     rows = tables(
-        "04_batch_curricula", tmp_path, profile="demo", dimensions=8, ks=2, added_ks="[]", repeats=1,
+        "04_batch_curricula", tmp_path, profile="demo", dimensions=8, ks=2, added_ks=2, repeats=1,
         curricula="random,high", tasks="simlex,wordsim", scorers="length_chars,fast,bert_scaled",
         grid_scorers=2, encoder=encoder, train_epochs=1,
     )["curricula"]  # fmt: skip
@@ -108,6 +108,12 @@ def test_only_the_grids_scorers_run_every_task_and_learner(tmp_path, encoder):
     assert dict(cells) == {"length_chars": 4, "fast": 4, "bert_scaled": 1}
     random = rows.query("curriculum == 'random'").groupby(["task", "learner", "subset"])["spearman"]
     assert (random.nunique() == 1).all()
+    added = rows.query("subset == 'all' and task == 'wordsim' and learner == 'word2vec'")
+    lengths = added.pivot(index="curriculum", columns="scorer", values="characters")
+    assert (
+        lengths.loc["longest", "fast"] == lengths.loc["longest", "length_chars"] > lengths.loc["high", "fast"]
+    )
+    assert lengths.loc["diverse", "fast"] < lengths.loc["diverse", "length_chars"]
 
 
 def test_scorers_on_shared_gold_differ_only_in_what_they_choose(tmp_path, encoder):
