@@ -12,6 +12,7 @@ from ctxinfo_lib.chapters.pools import TaskChapter
 from ctxinfo_lib.evaluation.replicates import REPLICATES
 from ctxinfo_lib.learning import added_curricula, update
 from ctxinfo_lib.learning.background import Background
+from ctxinfo_lib.learning.pool_scores import PROFILE_VERSION
 from ctxinfo_lib.learning.pools import Split
 from ctxinfo_lib.notebook_parameters import BatchCurricula
 from ctxinfo_lib.workflow.run import Compute
@@ -64,15 +65,16 @@ class CurriculaChapter(TaskChapter[BatchCurricula]):
         if table == "memory":
             return self.splits[self.p.tasks[0]].settings
         settings = self.scored_pools(labels)
-        if table != "pools":
-            settings |= self._backgrounds[labels["learner"]].settings | {
-                "update_epochs": self.p.update_epochs,
-                "plain_update": self.p.plain_update or table == "curricula_plain",
-                "update_version": update.VERSION,
-                "replicates": REPLICATES,
-            }
-            if labels.get("curriculum") in added_curricula.ADDED:
-                settings["added_version"] = added_curricula.VERSION
+        if table == "pools":
+            return settings | {"profile_version": PROFILE_VERSION}
+        settings |= self._backgrounds[labels["learner"]].settings | {
+            "update_epochs": self.p.update_epochs,
+            "plain_update": self.p.plain_update or table == "curricula_plain",
+            "update_version": update.VERSION,
+            "replicates": REPLICATES,
+        }
+        if labels.get("curriculum") in added_curricula.ADDED:
+            settings["added_version"] = added_curricula.VERSION
         return settings
 
     def prepare(self, table: str, missing: Sequence[Condition]) -> None:

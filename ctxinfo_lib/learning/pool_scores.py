@@ -17,6 +17,7 @@ from ctxinfo_lib.scorers.naming import ScorerName
 from ctxinfo_lib.text.masking import mask
 from ctxinfo_lib.workflow.cache import cached_folder
 
+PROFILE_VERSION = 2
 _SHARD = 2048  # sentences, or one word's if that is more
 
 
@@ -85,7 +86,10 @@ def score_profile(split: Split, scores: dict[str, np.ndarray], bins: int = 20) -
     for k in sorted({min(4, half), isqrt(min(4, half) * half), half}):
         for number, curriculum in enumerate(("low", "random", "high")):
             chosen = np.array(
-                [select(scores[w], curriculum, k, word_random(w, split.seed, curriculum)) for w in scores]
+                [
+                    select(scores[w], curriculum, k, word_random(w, split.seed, curriculum))
+                    for w in split.pools
+                ]
             )
             own, words = (np.take_along_axis(array, chosen, 1).ravel() for array in (values, lengths))
             counts, sums = (np.bincount(words, weights, LONGEST + 1) for weights in (None, own))
