@@ -144,26 +144,23 @@ def nonce_alike(results: Results) -> Checks:
                 yield from _resting_on(results, _NONCE, scorer, [check])
 
 
+def _over_learners(rows: pd.DataFrame, column: str, first: str, second: str) -> list[Check]:
+    cells = {
+        str(learner): values
+        for learner, cell in rows.groupby("learner", sort=False)
+        if (values := gap(cell, "score", column, first, second)) is not None
+    }
+    return _pooled("pooled over learners", cells, substitute=False)
+
+
 def process_gain(results: Results, test: str) -> Checks:
     if (rows := select(results, "06_learning_process", "process", test=test)) is None:
         return
     if "scorer" in rows:
         rows = rows[rows["scorer"] == rows["scorer"].iloc[0]]
-    by_learner = areas(rows, ["learner", "curriculum", "seed"]).groupby("learner", sort=False)
-    cells = {
-        str(learner): values
-        for learner, cell in by_learner
-        if (values := gap(cell, "score", "curriculum", "high", "random")) is not None
-    }
-    yield from _pooled("pooled over learners", cells, substitute=False)
+    yield from _over_learners(areas(rows, ["learner", "curriculum", "seed"]), "curriculum", "high", "random")
 
 
 def fiction_drift(results: Results) -> Checks:
-    if (rows := select(results, "06_learning_process", "genres", tested="once")) is None:
-        return
-    cells = {
-        str(learner): values
-        for learner, cell in with_replicates(rows).groupby("learner", sort=False)
-        if (values := gap(cell, "score", "change", "none", "fiction")) is not None
-    }
-    yield from _pooled("pooled over learners", cells, substitute=False)
+    if (rows := select(results, "06_learning_process", "genres", tested="once")) is not None:
+        yield from _over_learners(with_replicates(rows), "change", "none", "fiction")
