@@ -15,7 +15,13 @@ from ctxinfo_lib.text.words import caseless, words
 from ctxinfo_lib.workflow.files import file_sha256
 
 # Where the two words and the rating are, and how many lines come first.
-_LAYOUTS = {"simlex": ([0, 1, 3], 1), "simverb": ([0, 1, 3], 0), "wordsim": ([0, 1, 2], 1)}
+_LAYOUTS = {
+    "simlex": ([0, 1, 3], 1),
+    "simverb": ([0, 1, 3], 0),
+    "wordsim": ([0, 1, 2], 1),
+    "men": ([0, 1, 2], 0),
+    "mturk": ([0, 1, 2], 0),
+}
 _SIMLEX_PARTS = {
     "nouns": ("POS", "N"),
     "verbs": ("POS", "V"),
@@ -92,7 +98,7 @@ def _public_pairs(task: str, built_in: bool) -> pd.DataFrame:
     columns, skipped = ([0, 1, 2], 0) if built_in else _LAYOUTS[task]
     path = _built_in(task) if built_in else fetch_one(task)
     pairs = pd.read_csv(
-        path, sep="\t", header=None, usecols=columns, skiprows=skipped, comment="#", keep_default_na=False
+        path, sep=r"\s+", header=None, usecols=columns, skiprows=skipped, comment="#", keep_default_na=False
     ).set_axis(_COLUMNS, axis=1)
     return pairs.assign(first=pairs["first"].str.lower(), second=pairs["second"].str.lower())
 
