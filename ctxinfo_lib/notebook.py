@@ -109,15 +109,24 @@ class NotebookRun(Run):
         section: str,
         papers: str = "",
         substitute: bool = False,
+        model_labelled: bool = False,
+        settle: str = "",
+        second_measure: bool = False,
     ) -> None:
         """Show a claim's verdict, and write its checks to the table `claims`.
 
         `rule` says when a check is met, and `section` is the heading's anchor. A claim of the paper has its
         figure in `papers`, and `substitute` says whether we test it on other data than the paper's.
+        `model_labelled`: the verdict rests on a model's labels, or on a model that learned from them.
+        `settle` says what would settle the claim, and is shown while the verdict leaves it open.
+        `second_measure`: this is the word-by-word verdict on the claim that has the same statement.
         """
         checks = list(checks)
         about = {"statement": statement, "verdict": verdict_of(checks), "rule": rule, "papers": papers}
         about["substitute"] = str(bool(papers and substitute and checks))
+        about["model_labelled"] = str(bool(model_labelled and checks))
+        about["second_measure"] = str(second_measure)
+        about["settle"] = settle
         results = [about | {"section": section} | row for row in [*map(_check_row, checks)] or [{}]]
         labels = {"notebook": self.notebook, "claim": name}
         condition = Condition(labels, {**labels, "checks": digest(results)})

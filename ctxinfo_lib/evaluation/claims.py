@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.stats import norm
 
 from ctxinfo_lib.evaluation.replicates import normal_interval
 
@@ -26,6 +27,13 @@ def _mark(is_met: bool, has_failed: bool) -> str:
     if is_met:
         return MET
     return FAILED if has_failed else UNCLEAR
+
+
+def corrected(found: Iterable[float], family: int) -> tuple[float, float, float]:
+    """A normal 95% interval, widened to hold for a family of so many comparisons (Bonferroni)."""
+    mean, low, high = found
+    stretch = float(norm.isf(0.025 / family) / norm.isf(0.025))
+    return mean, mean - stretch * (mean - low), mean + stretch * (high - mean)
 
 
 def above_zero(label: str, found: Iterable[float], digits: int = 3) -> Check:

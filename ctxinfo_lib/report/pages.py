@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ctxinfo_lib.evaluation.claims import VERDICTS
+from ctxinfo_lib.evaluation.claims import IN_PART, INCONCLUSIVE, VERDICTS
 from ctxinfo_lib.report.prose import escape, listing, markdown_table
 from ctxinfo_lib.workflow import layout, notebooks
 from ctxinfo_lib.workflow.book import Chapter
@@ -23,8 +23,15 @@ def claims_of(chapters: Mapping[str, Chapter]) -> dict[str, Claim]:
     }
 
 
+def _is(claim: Claim, flag: str) -> bool:
+    return claim[0].get(flag) == "True"
+
+
 def verdict_text(claim: Claim) -> str:
-    return f"**{claim[0]['verdict']}**" + (" †" if claim[0]["substitute"] == "True" else "")
+    measure = "word by word: " if _is(claim, "second_measure") else ""
+    substitute = " †" if _is(claim, "substitute") else ""
+    labels = " (model-labelled data)" if _is(claim, "model_labelled") else ""
+    return f"{measure}**{claim[0]['verdict']}**{substitute}{labels}"
 
 
 def checks_text(claim: Claim) -> str:
@@ -33,7 +40,10 @@ def checks_text(claim: Claim) -> str:
         line = f"{check['mark']} {check['check']}: {check['figure']}"
         lines.append(line if check["decides"] == "True" else f"<small>\N{EM SPACE}{line}</small>")
     doubts = sorted({row.get("doubt", "") for row in claim} - {""})
-    return "<br>".join([*lines, *(f"*Set aside:* {doubt}." for doubt in doubts)])
+    lines += [f"*Set aside:* {doubt}." for doubt in doubts]
+    if claim[0]["verdict"] in (INCONCLUSIVE, IN_PART) and claim[0].get("settle"):
+        lines.append(f"*What would settle it:* {claim[0]['settle'].removesuffix('.')}.")
+    return "<br>".join(lines)
 
 
 def _claims_table(claims: Sequence[Claim]) -> str:
@@ -49,17 +59,24 @@ def _claims_table(claims: Sequence[Claim]) -> str:
     return markdown_table(["Claim", "Verdict", *papers, "Rule, and ours"], rows)
 
 
+def _tally(claims: Sequence[Claim]) -> str:
+    counts = Counter(claim[0]["verdict"] for claim in claims)
+    return listing(f"*{name}* for {counts[name]}" for name in VERDICTS if counts[name])
+
+
 def claim_parts(claims: Mapping[str, Claim]) -> dict[str, str]:
     """Markdown, by the name that a page gives it."""
     theirs = [claim for claim in claims.values() if claim[0]["papers"]]
-    counts = Counter(claim[0]["verdict"] for claim in theirs)
-    tally = listing(f"*{name}* for {counts[name]}" for name in VERDICTS if counts[name])
-    substituted = sum(claim[0]["substitute"] == "True" for claim in theirs)
+    first = [claim for claim in theirs if not _is(claim, "second_measure")]
+    second = [claim for claim in theirs if _is(claim, "second_measure")]
+    substituted = sum(_is(claim, "substitute") for claim in first)
     parts = {
-        "tally": f"Of {len(theirs)} claims of the paper, our verdict is {tally}. "
+        "tally": f"Of {len(first)} claims of the paper, our verdict is {_tally(first)}. "
         f"We tested {substituted} of them on substitute data, where a failure does not refute the paper.",
         "our_claims": _claims_table([claim for claim in claims.values() if not claim[0]["papers"]]),
     }
+    if second:
+        parts["tally"] += f" We also measured {len(second)} of them word by word: {_tally(second)}."
     if not theirs:
         parts["tally"] = "The chapters in this book test none of the paper's claims."
     for part, numbers in _EXPERIMENTS.items():

@@ -5,6 +5,7 @@ from ctxinfo_lib.evaluation.claims import (
     above_zero,
     beneath,
     close_to,
+    corrected,
     pooled_gain,
     set_aside,
     under,
@@ -40,3 +41,8 @@ def test_a_wide_interval_does_not_show_that_there_is_no_difference(found, marks)
 def test_only_the_pooled_gain_decides():
     checks = pooled_gain("both", {"up": np.full(5, 3.0), "down": np.full(5, -1.0)})
     assert [(check.figure[0], check.decides) for check in checks] == [(1, True), (3, False), (-1, False)]
+
+
+def test_a_family_of_five_takes_the_99_percent_interval():
+    assert corrected((1, 1 - 1.96, 1 + 1.96), 5) == pytest.approx((1, 1 - 2.576, 1 + 2.576), abs=1e-3)
+    assert corrected((1, 0, 2), 1) == (1, 0, 2)
