@@ -13,17 +13,18 @@ from torch import Tensor
 
 from ctxinfo_lib.data.rated import RatedSet, lexical_features
 from ctxinfo_lib.encoders.devices import device_of
-from ctxinfo_lib.encoders.pieces import Batch, word_weights
+from ctxinfo_lib.encoders.pieces import TARGET, Batch, word_weights
 from ctxinfo_lib.evaluation.metrics import rmse, split
 from ctxinfo_lib.models.attention import InformativenessModel, Pooling
 from ctxinfo_lib.models.features import Features, load_encoder
-from ctxinfo_lib.models.setup import BATCH_SIZE, TUNING_RATES, Setup
+from ctxinfo_lib.models.setup import BATCH_SIZE, TUNING_RATES, Setup, padded_length
 from ctxinfo_lib.text.words import words
 from ctxinfo_lib.workflow.cache import cached_folder
 
 POOLING: dict[str, Pooling] = {
     "": "target",
     "scaled": "scaled",
+    "scaled_lex": "scaled",
     "uniform": "uniform",
     "att": "attention",
     "att_lex": "attention",
@@ -51,7 +52,11 @@ class Network:
         self.encoder = load_encoder(self.family, setup)
         torch.manual_seed(setup.seed)
         self.model = InformativenessModel(
-            self.encoder.new_top(), self.encoder.width, POOLING[variant], rated.padded_length, n_lexical
+            self.encoder.new_top(),
+            self.encoder.width,
+            POOLING[variant],
+            padded_length(name, rated),
+            n_lexical,
         ).to(self.device)
 
     def _batches(
@@ -106,6 +111,16 @@ class Network:
         for start in range(0, len(texts), _SCORING_BATCH):
             scores, _ = self.model(Batch.of(encoded[start : start + _SCORING_BATCH], self.device))
             found.append(scores.cpu().numpy())
+        return np.concatenate(found)
+
+    @torch.no_grad()
+    def target_vectors(self, texts: Sequence[str]) -> np.ndarray:
+        """(texts, width): the last block's vector at each blank."""
+        features = Features(texts, self.family, self.setup)
+        found = []
+        for _, batch in features.batches(np.arange(len(texts)), _SCORING_BATCH, self.device):
+            at_target = batch.roles == TARGET
+            found.append(self.model.top(batch, at_target)[at_target].cpu().numpy())
         return np.concatenate(found)
 
     @torch.no_grad()

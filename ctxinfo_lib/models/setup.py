@@ -11,8 +11,16 @@ if TYPE_CHECKING:
     from ctxinfo_lib.data.rated import RatedSet
 
 BASELINES = ("mean", "length_words", "length_chars", "bow", "forest_lex", "mlm_entropy")
-BERT_MODELS = ("bert", "bert_tuned", "bert_scaled", "bert_uniform", "bert_att", "bert_att_lex")
-ELMO_MODELS = ("elmo", "elmo_att", "elmo_att_lex")
+BERT_MODELS = (
+    "bert",
+    "bert_tuned",
+    "bert_scaled",
+    "bert_scaled_lex",
+    "bert_uniform",
+    "bert_att",
+    "bert_att_lex",
+)
+ELMO_MODELS = ("elmo", "elmo_scaled", "elmo_scaled_lex", "elmo_att", "elmo_att_lex")
 MODELS = (*BASELINES, *BERT_MODELS, *ELMO_MODELS)
 
 BATCH_SIZE = 16
@@ -22,6 +30,12 @@ TUNING_RATES, TUNING_EPOCHS = (3e-5, 1e-4, 3e-4), 8
 # (rate, epochs) on `natural_passages`: the lowest error on its `dev` words, in Experiment 1's table `tuning`.
 # The models that pool over the context take `bert_scaled`'s.
 PASSAGE_SCHEDULES = {"bert": (3e-4, 2), "bert_scaled": (1e-4, 3)}
+_LONGEST_FOR_ELMO = 160  # the authors pad passages to so many tokens, and to 258 of BERT's pieces
+
+
+def padded_length(model: str, rated: "RatedSet") -> int:
+    """The constant that the released attention block divides by."""
+    return min(rated.padded_length, _LONGEST_FOR_ELMO) if model in ELMO_MODELS else rated.padded_length
 
 
 @dataclass(frozen=True)
@@ -72,6 +86,6 @@ class Setup:
         found["learning_rate"], found["epochs"] = self.schedule(model, rated)
         if model == "bert_tuned":
             found["learning_rate"], found["epochs"] = TUNING_RATES, self.epochs or TUNING_EPOCHS
-        if model == "bert_scaled":
-            found["padded_length"] = rated.padded_length
+        if "_scaled" in model:
+            found["padded_length"] = padded_length(model, rated)
         return found

@@ -3,7 +3,7 @@ all:
   datasets: [single, kapelner]
   train: kapelner
   corpus: null
-  scorers: [bert_att]
+  scorers: [bert_scaled, bert_att]
   tasks: [simlex, simverb, wordsim]
   sentences_per_word: 512
   background_words: 3000000000
@@ -16,7 +16,8 @@ all:
 
 02_prediction:
   models: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
-           bert, bert_scaled, bert_uniform, bert_att, bert_att_lex, elmo, elmo_att, elmo_att_lex]
+           bert, bert_scaled, bert_scaled_lex, bert_uniform, bert_att, bert_att_lex,
+           elmo, elmo_scaled, elmo_scaled_lex, elmo_att, elmo_att_lex]
   folds: 10
   test_sets: []
   grid:
@@ -28,7 +29,8 @@ all:
   grid:
     attention: [{model: [bert_att, occlusion, bert_early, bert_mid, bert_late, position]}]
     attention_luck: [{draws: 200}]
-    clues: [{model: [bert_att, occlusion, bert_late], train: kapelner}]
+    attention_seeds: [{model: [bert_att, bert_scaled], train: kapelner, seeds: 10}]
+    clues: [{model: [bert_att, untrained, occlusion, bert_late], train: kapelner}]
 
 04_batch_curricula:
   ks: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]

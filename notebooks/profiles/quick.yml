@@ -5,13 +5,14 @@
 02_prediction:
   grid:
     prediction: [{}]
-    transfer: [{model: [length_chars, bow, bert_att]}]
+    transfer: [{model: [length_chars, bow, bert_scaled, bert_att]}]
 
 03_attention_ranks:
   grid:
     attention: [{model: [bert_att, occlusion, bert_early, bert_mid, bert_late, position]}]
     attention_luck: [{draws: 200}]
-    clues: [{model: [bert_att, occlusion, bert_late]}]
+    attention_seeds: [{model: [bert_att, bert_scaled], seeds: 1}]
+    clues: [{model: [bert_att, untrained, occlusion, bert_late]}]
 
 04_batch_curricula:
   grid:
