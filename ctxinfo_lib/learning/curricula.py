@@ -13,11 +13,13 @@ from ctxinfo_lib.own_code import Named, function_name, load_function, named, sou
 from ctxinfo_lib.text.words import caseless, words
 
 CURRICULA = ("low", "non_high", "random", "non_low", "high")  # the paper's
-ADDED = ("longest", "matched_low", "matched_high", "scaffolded", "reversed", "diverse")
+ADDED = ("longest", "matched_low", "matched_high", "scaffolded", "reversed", "diverse", "representative")
+UNSCORED = ("random", "longest", "representative")  # these read no score
 ORDERED = ("scaffolded", "reversed")
 _FROM_HALF = ("non_high", "non_low", "matched_low", "matched_high")
 _GROUP = 8  # sentences of nearly one length
 _REACH = 5  # the learners' window
+_VARIETY = 0.5  # its weight in `diverse`, beside the score's
 
 
 def curriculum_name(curriculum: str | Callable[..., Any]) -> str:
@@ -88,7 +90,7 @@ def _neighbours(sentence: str, word: str) -> set[str]:
     return set(tokens[max(at - _REACH, 0) : at + _REACH + 1]) - ENGLISH_STOP_WORDS - {word}
 
 
-def _diverse(word: str, pool: Sequence[str], scores: np.ndarray, k: int, weight: float) -> list[int]:
+def _diverse(word: str, pool: Sequence[str], scores: np.ndarray, k: int) -> list[int]:
     near = [_neighbours(sentence, word) for sentence in pool]
     columns = {other: i for i, other in enumerate(sorted(set().union(*near)))}
     has = np.zeros((len(pool), len(columns)))
@@ -100,19 +102,19 @@ def _diverse(word: str, pool: Sequence[str], scores: np.ndarray, k: int, weight:
         gain = has @ (worth / (1 + has[chosen].sum(0)))
         gain[chosen] = 0
         # Rounded, so that a tie goes the same way on every processor.
-        value = ((1 - weight) * quality + weight * gain / (gain.max() or 1)).round(9)
+        value = ((1 - _VARIETY) * quality + _VARIETY * gain / (gain.max() or 1)).round(9)
         value[chosen] = -1
         chosen.append(int(value.argmax()))
     return chosen
 
 
 def _positions(
-    word: str, pool: Sequence[str], scores: np.ndarray, curriculum: str, k: int, seed: int, diversity: float
+    word: str, pool: Sequence[str], scores: np.ndarray, curriculum: str, k: int, seed: int
 ) -> Sequence[int]:
     if curriculum in CURRICULA:
         return select(scores, curriculum, k, word_random(word, seed, curriculum))
     if curriculum == "diverse":
-        return _diverse(word, pool, scores, k, diversity)
+        return _diverse(word, pool, scores, k)
     if curriculum == "longest":
         return sorted(range(len(pool)), key=lambda i: -len(pool[i]))[:k]
     if curriculum in ORDERED:
@@ -152,14 +154,12 @@ def choose(
     curriculum: str,
     k: int,
     seed: int,
-    diversity: float | None = None,
 ) -> dict[str, list[str]]:
-    """Each word's k sentences. `diversity` is the weight of variety in `diverse`, a half unless given."""
+    """Each word's k sentences, by any curriculum but `representative`, which needs a background model."""
     if isinstance(curriculum, Named):
         return _choose_own(pools, scores, curriculum, k, seed)
-    weight = 0.5 if diversity is None else diversity
     return {
-        word: [pool[i] for i in _positions(word, pool, scores[word], curriculum, k, seed, weight)]
+        word: [pool[i] for i in _positions(word, pool, scores[word], curriculum, k, seed)]
         for word, pool in pools.items()
     }
 

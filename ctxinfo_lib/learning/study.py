@@ -12,8 +12,9 @@ import numpy as np
 from ctxinfo_lib.data.corpus import Corpus
 from ctxinfo_lib.evaluation.metrics import spearman
 from ctxinfo_lib.learning.background import Background
-from ctxinfo_lib.learning.curricula import choose, select, word_random
+from ctxinfo_lib.learning.curricula import UNSCORED, choose, select, word_random
 from ctxinfo_lib.learning.pools import LONGEST, Pooled, Split, plain_words, prepare
+from ctxinfo_lib.learning.representative import representative
 from ctxinfo_lib.own_code import Named
 from ctxinfo_lib.scorers.naming import ScorerName, function_settings
 from ctxinfo_lib.text.masking import mask
@@ -90,12 +91,24 @@ class Study:
         return self._held_scores[place]
 
     def choose(
-        self, pooled: Pooled, scorer: str, curriculum: str, k: int, seed: int, diversity: float | None = None
+        self,
+        pooled: Pooled,
+        scorer: str,
+        curriculum: str,
+        k: int,
+        seed: int,
+        model: "Word2Vec | None" = None,
     ) -> dict[str, list[str]]:
-        """Each word's k sentences."""
+        """Each word's k sentences. `representative` reads the learner's background, `model`, and no score."""
+        if curriculum == "representative":
+            assert model, "this curriculum needs a background model"
+            return representative(pooled.pools, model, k)
+        if curriculum in UNSCORED:
+            alike = {word: np.zeros(len(pool)) for word, pool in pooled.pools.items()}
+            return choose(pooled.pools, alike, curriculum, k, seed)
         if held := self._held_choices.get((digest(pooled.settings), scorer, curriculum, k, seed)):
             return held
-        return choose(pooled.pools, self.scores(pooled, scorer), curriculum, k, seed, diversity)
+        return choose(pooled.pools, self.scores(pooled, scorer), curriculum, k, seed)
 
     def choice_settings(
         self, pooled: Pooled, scorer: str, curriculum: str, k: int, seed: int

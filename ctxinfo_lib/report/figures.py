@@ -26,7 +26,8 @@ _STYLES = {
     "non_low": (COLOURS[9], "P", "--"),
     "high": (COLOURS[0], "^", "-"),
     "longest": (COLOURS[4], "s", "-"),
-    "diverse": (COLOURS[2], "D", "-"),
+    "diverse": (COLOURS[5], "d", "-"),
+    "representative": (COLOURS[2], "D", "-"),
 }
 _SPARE_STYLES = cycle(zip(["black", COLOURS[5], COLOURS[6], COLOURS[8], "purple"], "*<>ph", repeat("-.")))
 
