@@ -20,6 +20,7 @@ sphinx:
     no_thebe: book/_ext
     computed: book/_ext
     readable: book/_ext
+    folding: book/_ext
   extra_extensions:
     - sphinx-mathjax-offline
   config:
@@ -30,8 +31,9 @@ sphinx:
     nb_output_stderr: remove  # progress bars
     html_static_path: [book/_style]
     html_css_files: [book.css]
+    html_js_files: [book.js]
     html_context:
-      default_mode: light  # the figures have a white ground
+      default_mode: auto
     html_theme_options:
       navbar_persistent: []
   recursive_update: true

@@ -46,6 +46,10 @@ def setup(app: Any) -> None:
             return nbformat.writes(book.unfinished(name, notebook))
         if chapters[name].record.kept:
             notebook.cells[0].source += KEPT_NOTICE
+        # A chapter opens with its answer, which the notebook can only compute last.
+        title, *others = notebook.cells
+        others.sort(key=lambda cell: "opening" not in cell.metadata.get("tags", []))
+        notebook.cells = [title, *others]
         results = Path(os.path.relpath(chapters[name].folder / layout.RESULTS, ROOT / "notebooks"))
         link = rf"\]\(\.\./{layout.RESULTS.as_posix()}/(\w+\.csv)\)"
         return re.sub(link, rf"](<{results.as_posix()}/\1>)", nbformat.writes(notebook))

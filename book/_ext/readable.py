@@ -12,10 +12,14 @@ def _figures(app: Sphinx, tree: nodes.document) -> None:
         image, caption = figure.next_node(nodes.image), figure.next_node(nodes.caption)
         if image is None or caption is None:
             continue
-        image.setdefault("width", "100%")  # Sphinx links a resized image to the whole one
+        image["width"] = "100%"  # Sphinx links a resized image to the whole one
         if image["uri"].endswith(".png"):
-            # A cell has one caption for all its figures, so each carries its own subject.
             with Image.open(Path(app.srcdir, image["uri"])) as picture:
+                # The style sheet scales by the inch, so that type is of one size in every figure.
+                inches = picture.width / picture.info["dpi"][0]
+                image["width"] = f"{inches:.1f}em"
+                figure["classes"].append("plot")
+                # A cell has one caption for all its figures, so each carries its own subject.
                 if subject := picture.info.get("Title"):
                     caption.insert(0, nodes.strong(text=f"{subject}. "))
 

@@ -17,6 +17,11 @@ from matplotlib.ticker import NullLocator
 
 from ctxinfo_lib.evaluation.intervals import t_interval
 
+# In inches and points. A phone shows one column at 72 pixels to the inch, so a point is a pixel there.
+_ONE_COLUMN, _EACH_OF_SEVERAL, _TYPE_SIZE = 4.7, 3.4, 11
+_TEXTS = ("font.size", "axes.labelsize", "xtick.labelsize", "ytick.labelsize", "legend.fontsize")
+_SETTINGS = dict.fromkeys([*_TEXTS, "axes.titlesize"], _TYPE_SIZE) | {"axes.titleweight": "bold"}
+
 COLOURS = sns.color_palette("colorblind")
 # A curriculum's colour, marker and line, in every figure: warm for the less informative, cool for the more.
 _STYLES = {
@@ -40,12 +45,12 @@ def style_of(curriculum: str) -> dict[str, Any]:
     return {"label": curriculum, "color": colour, "marker": marker, "linestyle": line}
 
 
-def panels(count: int, columns: int = 2, height: float = 3.0, share: bool = False) -> list[Axes]:
-    """A new figure as wide as the page, in the book's style."""
-    sns.set_theme("paper", "whitegrid", "colorblind", font_scale=1.05, rc={"figure.dpi": 150})
+def panels(count: int, columns: int = 1, height: float = 3.0, share: bool = False) -> list[Axes]:
+    """A new figure in the book's style. One column fits a phone; a reader there must scroll to see more."""
+    sns.set_theme("paper", "whitegrid", "colorblind", rc=_SETTINGS | {"figure.dpi": 160})
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    size = (8 if columns > 1 else 6, height * rows)
+    size = (_EACH_OF_SEVERAL * columns if columns > 1 else _ONE_COLUMN, height * rows)
     _, grid = plt.subplots(rows, columns, figsize=size, layout="constrained", squeeze=False, sharey=share)
     for spare in grid.flat[count:]:
         spare.remove()
@@ -60,18 +65,33 @@ def share_scales(axes: Sequence[Axes], columns: int) -> None:
             ax.set_ylim(min(ends), max(ends))
 
 
-def finish(axes: Sequence[Axes], subject: str = "") -> None:
-    """Show the figure, with one legend under all its panels. In the book, `subject` opens its caption."""
+def legend_below(axes: Sequence[Axes]) -> None:
+    """One legend for all the panels, in as many columns as fit."""
     entries: dict[str, Artist] = {}
     for ax in axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
-    if entries:
-        plt.gcf().legend(
-            list(entries.values()), list(entries), loc="outside lower center", ncols=5, frameon=False
+    figure = plt.gcf()
+    for columns in range(min(len(entries), 5), 0, -1):
+        legend = figure.legend(
+            list(entries.values()),
+            list(entries),
+            loc="outside lower center",
+            ncols=columns,
+            columnspacing=1,
+            handletextpad=0.4,
+            frameon=False,
         )
+        if columns == 1 or legend.get_window_extent().width <= figure.bbox.width:
+            return
+        legend.remove()
+
+
+def finish(axes: Sequence[Axes], subject: str = "") -> None:
+    """Show the figure, with one legend under all its panels. In the book, `subject` opens its caption."""
+    legend_below(axes)
     if not subject:
         plt.show()
         return

@@ -57,7 +57,7 @@ def content_digest(chapters: Mapping[str, Chapter]) -> str:
 
 def draw(chapters: Mapping[str, Chapter], path: Path) -> None:
     errors, lines = _errors(chapters), _gains(chapters)
-    left, right = panels(2, height=3.0)
+    left, right = panels(2, columns=2, height=3.0)
     printed = paper.PREDICTION.query("dataset == 'single'").set_index("model")["rmse"]
     printed = printed.rename({"bert_att": "bert_scaled"})  # which is what the paper's code computes
     if errors:
