@@ -30,7 +30,7 @@ sphinx:
     nb_render_markdown_format: myst
     nb_output_stderr: remove  # progress bars
     html_static_path: [book/_style]
-    html_css_files: [book.css]
+    html_css_files: [book.css, verdicts.css]
     html_js_files: [book.js]
     html_context:
       default_mode: auto

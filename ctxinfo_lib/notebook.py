@@ -13,7 +13,7 @@ from ctxinfo_lib import __version__
 from ctxinfo_lib.evaluation.claims import MET, Check, above_zero, set_aside, verdict_of
 from ctxinfo_lib.evaluation.intervals import paired_difference
 from ctxinfo_lib.parameters import Parameters, from_notebook
-from ctxinfo_lib.report import pages
+from ctxinfo_lib.report import verdicts
 from ctxinfo_lib.report.prose import DEMO_NOTICE, escape, interval, listing, say
 from ctxinfo_lib.workflow import book, keys, layout
 from ctxinfo_lib.workflow.files import digest
@@ -60,7 +60,7 @@ def _check_row(check: Check) -> dict[str, Any]:
     figure = check.figure
     if not isinstance(figure, str):
         mean, low, high = figure
-        figure = interval(mean, low, high, check.digits)
+        figure = interval(mean, low, high, check.digits, check.lines)
     return {
         "check": check.label,
         "mark": check.mark,
@@ -135,8 +135,7 @@ class NotebookRun(Run):
         self._claims[name] = condition.key
         self.record.asked["claims"] = list(self._claims.values())
         self._ask("claims", [])
-        source = f" The paper: {papers}." if papers else " This claim is ours."
-        say(f"> {pages.verdict_text(rows)}: {statement}{source}<br>{pages.checks_text(rows)}")
+        say(verdicts.card([rows]))
 
     def folds_of(self, model: str, rated: "RatedSet", setup: "Setup", folds: int) -> pd.DataFrame:
         """A model's RMSE in each fold. Experiment 1's rows serve if they are here or published."""

@@ -21,6 +21,7 @@ class Check:
     digits: int = 3
     decides: bool = True  # if not, it is only shown
     doubt: str = ""  # why it was set aside
+    lines: tuple[float, ...] = (0,)  # that the interval is judged against
 
 
 def _mark(is_met: bool, has_failed: bool) -> str:
@@ -44,7 +45,7 @@ def above_zero(label: str, found: Iterable[float], digits: int = 3) -> Check:
 
 def under(label: str, found: Iterable[float], limit: float, digits: int = 3) -> Check:
     mean, low, high = found
-    return Check(label, _mark(high < limit, low > limit), (mean, low, high), digits)
+    return Check(label, _mark(high < limit, low > limit), (mean, low, high), digits, lines=(limit,))
 
 
 def close_to(label: str, found: Iterable[float], value: float, margin: float) -> Check:
@@ -52,7 +53,9 @@ def close_to(label: str, found: Iterable[float], value: float, margin: float) ->
     mean, low, high = found
     is_inside = value - margin <= low and high <= value + margin
     is_outside = high < value - margin or value + margin < low
-    return Check(label, _mark(is_inside, is_outside), (mean, low, high))
+    return Check(
+        label, _mark(is_inside, is_outside), (mean, low, high), lines=(value - margin, value + margin)
+    )
 
 
 def plain_check(label: str, figure: float | str, is_met: bool) -> Check:
@@ -62,7 +65,7 @@ def plain_check(label: str, figure: float | str, is_met: bool) -> Check:
 
 
 def beneath(checks: Iterable[Check]) -> list[Check]:
-    """These are shown under the checks that decide."""
+    """These are shown, folded, under the checks that decide."""
     return [replace(check, decides=False) for check in checks]
 
 

@@ -33,3 +33,11 @@ def bootstrap_interval(
     draws = (random.integers(size, size=size) for _ in range(repeats))
     low, high = np.quantile([statistic(*(array[rows] for array in arrays)) for rows in draws], [0.025, 0.975])
     return float(low), float(high)
+
+
+def auc_interval(auc: float, n: int) -> tuple[float, float, float]:
+    """Hanley and McNeil's interval, for an AUC between two equal halves of `n` items."""
+    above, below = auc / (2 - auc) - auc**2, 2 * auc**2 / (1 + auc) - auc**2
+    variance = (auc * (1 - auc) + (n / 2 - 1) * (above + below)) / (n / 2) ** 2
+    half = 1.96 * float(np.sqrt(variance))
+    return auc, auc - half, auc + half

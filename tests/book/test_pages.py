@@ -81,8 +81,10 @@ def test_page_is_whole_at_desktop_and_phone_widths(tab, site, name):
 def test_on_a_phone_our_results_are_on_the_screen(tab, site):
     tab.set_viewport_size({"width": 375, "height": 800})
     tab.goto(f"{site}book/reproduces.html")
-    assert tab.locator("table.verdicts").count() == tab.locator("article table").count() > 4
-    assert failing(tab, "article td", "e.getBoundingClientRect().right > window.innerWidth") == []
+    assert tab.locator(".all-verdicts a").count() == tab.locator(".claim .verdict").count() > 20
+    assert failing(tab, ".all-verdicts a, .claim p", "e.getBoundingClientRect().right > innerWidth") == []
+    tab.locator(".all-verdicts a").last.click()
+    assert tab.locator(".claim:target").count() == 1
 
 
 def test_a_figure_opens_at_full_size_and_its_caption_is_its_own(tab, site):

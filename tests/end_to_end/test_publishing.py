@@ -112,7 +112,7 @@ def test_an_output_saved_over_its_notebook_is_built_without_the_old_conclusions(
     offered = [path.read_bytes() for path in (checkout / "_build/html").glob("_downloads/*/datasets.csv")]
     assert offered == [(checkout / "runs/demo" / TABLE).read_bytes()]
     verdicts = page(checkout, "book/reproduces")
-    assert "not tested" in verdicts.partition("ratings of sentences are reliable")[2].partition("</tr>")[0]
+    assert "not tested" in verdicts.partition('id="claim-reliable"')[2].partition("</div>")[0]
 
 
 def test_publish_refuses_own_text_unless_it_is_told(checkout, capsys):

@@ -5,7 +5,7 @@ from scipy import stats
 
 from ctxinfo_lib import UserError
 from ctxinfo_lib.evaluation import metrics
-from ctxinfo_lib.evaluation.intervals import bootstrap_interval, paired_difference, t_interval
+from ctxinfo_lib.evaluation.intervals import auc_interval, bootstrap_interval, paired_difference, t_interval
 from ctxinfo_lib.evaluation.metrics import noise_floor, split, split_half
 from ctxinfo_lib.evaluation.similarity import gold_ranks, pair_spearman
 
@@ -76,3 +76,12 @@ def test_similarity():
         2,
         2.5,
     ]
+
+
+@pytest.mark.parametrize("shift", [0, 1])
+def test_an_aucs_interval_is_as_wide_as_its_spread_over_samples(shift):
+    random = np.random.default_rng(0)
+    upper, lower = random.normal(shift, size=(2000, 50, 1)), random.normal(size=(2000, 1, 50))
+    aucs = (upper > lower).mean(axis=(1, 2))
+    auc, _, high = auc_interval(aucs.mean(), 100)
+    assert high - auc == pytest.approx(1.96 * aucs.std(), rel=0.06)
