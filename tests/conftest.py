@@ -33,6 +33,16 @@ def isolated(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Install Chromium."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
 @pytest.fixture
 def mirror(monkeypatch):
     """The real data, if CTXINFO_MIRROR names a local folder."""

@@ -1,7 +1,6 @@
 """A teacher edits the sheet in headless Chromium, with no server and no network."""
 
 import random
-import shutil
 from html import escape
 from io import BytesIO
 
@@ -31,16 +30,6 @@ WORDS = {
     Entry("give up"): ["Tired out, she gave up."],
 }
 MARKUP = "</template></script><img src=x onerror=alert(1)> &amp;"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Install Chromium."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
