@@ -70,6 +70,14 @@ def _check_row(check: Check) -> dict[str, Any]:
     }
 
 
+def _processor_time(record: Record, checksums: list[str]) -> str:
+    """Only if every condition was timed, since the time of some would pass for the chapter's."""
+    if not checksums or not record.seconds.keys() >= set(checksums):
+        return ""
+    minutes = sum(record.seconds[checksum] for checksum in checksums) / 60
+    return f"They took {minutes:,.1f} minutes of processor time, besides what the cache already held."
+
+
 class NotebookRun(Run):
     def __init__(self, p: Parameters) -> None:
         folder = layout.run_folder(p.out, p.profile)
@@ -199,6 +207,9 @@ class NotebookRun(Run):
         record.write(self.folder, self.notebook)
         say(
             f"**Download this chapter's rows:** {links}.",
+            _processor_time(
+                record, [one for table in checksums.keys() - {"claims"} for one in checksums[table]]
+            ),
             ":::{dropdown} Versions and checksums",
             "\n".join(f"- {line}" for line in lines),
             ":::",

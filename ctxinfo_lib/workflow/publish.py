@@ -92,7 +92,9 @@ def _for_the_public(record: Record) -> Record:
         code: sorted({*record.vouched.get(code, []), *record.kept.get(code, [])})
         for code in sorted(record.vouched | record.kept)
     }
-    return replace(record, parameters=parameters, vouched=vouched, computed={}, kept={})
+    shown = {checksum for checksums in vouched.values() for checksum in checksums}
+    seconds = {checksum: record.seconds[checksum] for checksum in sorted(shown & record.seconds.keys())}
+    return replace(record, parameters=parameters, vouched=vouched, computed={}, kept={}, seconds=seconds)
 
 
 def _sound_rows(folder: Path, record: Record, table: str) -> Groups:

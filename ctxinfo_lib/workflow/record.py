@@ -10,7 +10,7 @@ from ctxinfo_lib.workflow import layout
 from ctxinfo_lib.workflow.files import write_text
 from ctxinfo_lib.workflow.tables import Groups, read_table, unedited
 
-FORMAT = 3
+FORMAT = 4
 
 Stamps = dict[str, list[str]]  # a fingerprint of code -> the checksums of conditions' rows
 
@@ -29,6 +29,8 @@ class Record:
     kept: Stamps = field(default_factory=dict)  # and those that it used though other code made them
     signature: str = ""  # of a finished run. Its chapter carries it, and is never shown beside other rows.
     concluded: bool = False  # whether its rows are those that the chapter's conclusions were written for
+    # The checksum of a condition's rows -> the processor time that made them. Format 3 has none.
+    seconds: dict[str, float] = field(default_factory=dict)
     format: int = FORMAT
 
     @staticmethod
@@ -45,9 +47,9 @@ class Record:
             if content["format"] in (1, 2):  # these cannot say which code made their rows
                 parts = {name: content[name] for name in ("profile", "parameters", "versions", "asked")}
                 return cls(**parts, size=content["profile"])
-            if content["format"] != FORMAT:
+            if content["format"] not in (3, FORMAT):
                 raise UserError(f"{path} has record format {content['format']!r}. Upgrade ctxinfo.")
-            return cls(**content)
+            return cls(**content | {"format": FORMAT})
         except (ValueError, TypeError, KeyError) as error:
             raise UserError(f"{path} is damaged: {error}.") from None
 

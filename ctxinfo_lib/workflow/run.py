@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 import uuid
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import closing
@@ -58,14 +59,23 @@ Result = Labels | Details
 Compute = Callable[..., Iterable[Result]]  # takes a condition's labels
 
 
-def _in_worker(library: str, mark: str, job: Callable[[Any], Any], item: Any) -> Any:
+def _processor_seconds() -> float:
+    """Of this process, and of those that it started and that have ended, as a benchmark's have."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
+def _in_worker(library: str, mark: str, job: Callable[[Any], Any], item: Any) -> tuple[Any, float]:
+    """The job's result, and the processor time that it took."""
     if fingerprint.of_whole_library() != library:
         raise UserError(
             "A worker has other code of ctxinfo than this notebook has. After editing the library, restart "
             "the kernel. On a cluster, install the same code everywhere."
         )
     os.environ[REBUILD_VARIABLE] = mark  # the worker may have served another run
-    return job(item)
+    started = _processor_seconds()
+    result = job(item)
+    return result, _processor_seconds() - started
 
 
 def _add(stamps: Stamps, code: str, checksums: Iterable[str]) -> None:
@@ -80,11 +90,12 @@ class Run:
         self.notebook, self.folder, self.record = notebook, folder, record
         self._reuse, self._workers = reuse, workers
         self._built: set[tuple[str, Hashable]] = set()
+        self._preparing = 0.0  # processor seconds, which the next conditions to be computed will share
         mark = os.environ[REBUILD_VARIABLE] = uuid.uuid4().hex if reuse.recompute else ""
         self._guarded = partial(_in_worker, fingerprint.of_whole_library(), mark)
         earlier = Record.read(folder, notebook)
         if earlier and not reuse.recompute:
-            record.computed = earlier.computed
+            record.computed, record.seconds = earlier.computed, earlier.seconds
         record.write(folder, notebook)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -119,10 +130,13 @@ class Run:
         if missing:
             self._announce(table, missing, len(wanted))
             if prepare:
+                started = time.process_time()
                 prepare([condition.labels for condition in missing])
+                self._preparing += time.process_time() - started
+            share, self._preparing = self._preparing / len(missing), 0.0
             with closing(self._results(compute, missing, alone)) as finished:
-                for condition, results in tqdm(finished, table, len(missing), unit="condition"):
-                    have[condition.key] = self._save(table, condition, results, code)
+                for condition, (results, seconds) in tqdm(finished, table, len(missing), unit="condition"):
+                    have[condition.key] = self._save(table, condition, results, code, seconds + share)
         # Workers finish in any order; the file should not depend on it.
         ordered = {key: have[key] for key in wanted}
         save_rows(layout.table_path(self.folder, table), ordered)
@@ -135,7 +149,8 @@ class Run:
             job()
 
         if left := [job for name, job in jobs.items() if (label, name) not in self._built]:
-            list(tqdm(self._workers.map(partial(self._guarded, call), left), label, len(left)))
+            finished = tqdm(self._workers.map(partial(self._guarded, call), left), label, len(left))
+            self._preparing += sum(seconds for _, (_, seconds) in finished)
         self._built |= {(label, name) for name in jobs}
 
     def stored(self, table: str) -> Groups:
@@ -176,7 +191,8 @@ class Run:
         published = {} if reuse.fresh or reuse.recompute else stored_in(layout.sources())
         records = [self.record] if reuse.recompute else Record.all_in(self.folder).values()
         computed = among(local, (record.computed for record in records))
-        sound = among(published, (record.vouched for record in Record.all_in(layout.sources()).values()))
+        published_records = Record.all_in(layout.sources()).values()
+        sound = among(published, (record.vouched for record in published_records))
         sound |= computed
         doubtful = {key: rows for key, rows in (published | local).items() if key not in sound}
 
@@ -196,6 +212,9 @@ class Run:
         _add(self.record.computed, code, (checksum_of(found[key]) for key in computed))
         _add(self.record.vouched, code, (checksum_of(found[key]) for key in sound))
         _add(self.record.kept, code, (checksum_of(found[key]) for key in doubtful))
+        for record in published_records:
+            for checksum in sorted(record.seconds.keys() & map(checksum_of, found.values())):
+                self.record.seconds.setdefault(checksum, record.seconds[checksum])
         self.record.write(self.folder, self.notebook)
         return found
 
@@ -207,7 +226,7 @@ class Run:
 
     def _results(
         self, compute: Compute, missing: Sequence[Condition], alone: bool
-    ) -> Generator[tuple[Condition, list[Result]], None, None]:
+    ) -> Generator[tuple[Condition, tuple[list[Result], float]], None, None]:
         listed = partial(self._guarded, lambda condition: list(compute(**condition.labels)))
         if alone:
             for condition in missing:
@@ -215,7 +234,9 @@ class Run:
         else:
             yield from self._workers.map(listed, missing)
 
-    def _save(self, table: str, condition: Condition, results: list[Result], code: str) -> list[Row]:
+    def _save(
+        self, table: str, condition: Condition, results: list[Result], code: str, seconds: float
+    ) -> list[Row]:
         key = condition.key
         for details in (result for result in results if isinstance(result, Details)):
             name = re.sub(r"[^\w.-]", "_", "_".join(map(str, condition.labels.values())))[:120]
@@ -226,6 +247,7 @@ class Run:
             raise UserError(f"The function for {table} yielded no row for {dict(condition.labels)}.")
         for stamps in (self.record.computed, self.record.vouched):
             _add(stamps, code, [checksum_of(rows)])
+        self.record.seconds[checksum_of(rows)] = round(seconds, 2)
         self.record.write(self.folder, self.notebook)
         save_rows(layout.table_path(self.folder, table), {key: rows})
         return rows

@@ -42,6 +42,21 @@ def test_only_missing_rows_are_computed_and_fresh_ignores_published_ones(tmp_pat
     assert (tmp_path / "published" / TABLE).read_bytes() == before
 
 
+def test_rows_carry_their_processor_time_with_a_share_of_what_was_built(new_run, cells, monkeypatch):
+    spent = [100]
+    monkeypatch.setattr("ctxinfo_lib.workflow.run._processor_seconds", lambda: sum(spent))
+    monkeypatch.setattr("time.process_time", lambda: 0)
+    compute = cells("def compute(n):\n    spend(n)\n    yield {'value': n}", spend=spent.append)
+
+    def seconds(folder, grid):
+        run = new_run(folder)
+        run.rows("t", grid, compute, {}, lambda _: run.build("model", {"one": lambda: spent.append(10)}))
+        return sorted(run.record.seconds.values())
+
+    assert seconds("published", GRID[:2]) == [0 + 5, 1 + 5]
+    assert seconds("run", GRID[1:]) == seconds("run", GRID[1:]) == [1 + 5, 2 + 10]
+
+
 def test_an_edited_row_is_not_used(tmp_path, values):
     path = tmp_path / "published" / TABLE
     path.write_text(path.read_text().replace("published", "flattering"))

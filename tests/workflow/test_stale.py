@@ -101,7 +101,8 @@ def test_recompute_reaches_two_tables_that_share_a_key(new_run, cells):
 
 
 @pytest.mark.parametrize(
-    "particular", [{"format": 1, "adopted": {"t": []}}, {"format": 2, "made_by": {}, "outdated": {}}]
+    "particular",
+    [{"format": 1, "adopted": {"t": []}}, {"format": 2, "made_by": {}, "outdated": {}}, {"format": 3}],
 )
 def test_an_earlier_releases_run_folder_opens(tmp_path, new_run, cells, particular):
     stored = Condition({"scorer": "fast"}, {"scorer": "fast"})
