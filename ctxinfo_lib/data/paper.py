@@ -3,7 +3,9 @@
 import pandas as pd
 
 SPLIT_HALF = 0.843
-RELATIONS_FOUND, RELATIONS_FOUND_BY_A_LAYER = 4, 1
+# Section 6.3.1: the relations in which both clue words beat 0.5.
+RELATIONS_FOUND = 4
+RELATIONS_FOUND_BY_LAYER = {"bert_early": 0, "bert_mid": 1, "bert_late": 1}
 # Section 7.2.1 quotes these for Word2Vec from the tasks' own papers, and calls its models similar.
 REFERENCE_SPEARMAN = {"simlex": 0.414, "simverb": 0.274, "wordsim": 0.655}
 VALENTINI_STORIES = 0.498  # from Valentini et al., not from that paper: their best Spearman on `stories`

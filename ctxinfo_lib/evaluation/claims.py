@@ -39,8 +39,12 @@ def corrected(found: Iterable[float], family: int) -> tuple[float, float, float]
 
 def above_zero(label: str, found: Iterable[float], digits: int = 3) -> Check:
     """`found` is an estimate and the ends of its interval."""
+    return over(label, found, 0, digits)
+
+
+def over(label: str, found: Iterable[float], limit: float, digits: int = 3) -> Check:
     mean, low, high = found
-    return Check(label, _mark(low > 0, high < 0), (mean, low, high), digits)
+    return Check(label, _mark(low > limit, high < limit), (mean, low, high), digits, lines=(limit,))
 
 
 def under(label: str, found: Iterable[float], limit: float, digits: int = 3) -> Check:

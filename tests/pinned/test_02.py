@@ -92,7 +92,7 @@ def test_own_table_and_scorers_reach_the_pages_tables(home):
         (table,) = [text for text in texts if text.startswith(caption)]
         assert "saved.safetensors" in table and "mine.py:by_file" in table
     assert str(home) not in "".join(texts)
-    assert sum("image/png" in output for output in outputs) == 3
+    assert sum("image/png" in output for output in outputs) == 4
 
 
 def test_a_function_gets_new_rows_when_its_import_or_data_changes(home, tmp_path):

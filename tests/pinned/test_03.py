@@ -8,6 +8,7 @@ from ctxinfo_lib.workflow import notebooks
 
 NOTEBOOK = "03_attention_ranks"
 FEW_DRAWS = {"attention_luck": [{"draws": 5}]}
+COUNTS = "attention,attention_luck,attention_seeds"
 
 
 @pytest.fixture(scope="module")
@@ -38,22 +39,33 @@ def test_every_method(alone):
     assert ranks["position", "context", "PartOf", "pair"] == 1
     assert ranks["position", "paper", "PartOf", "cue"] == 0.5
     drawn = found["clues"].groupby("model")["word"].agg(" ".join)
-    methods = ["bert_att", "elmo_att", "bert_late", "occlusion"]
+    methods = ["bert_att", "elmo_att", "untrained", "bert_late", "occlusion"]
     assert dict(drawn) == dict.fromkeys(methods, "Well the barked She put a in it")
+
+
+def test_a_seed_counts_as_the_single_training_does_and_the_released_weights_vary_with_w(alone):
+    found = pins.tables(alone)
+    seeded = dict(list(found["attention_seeds"].groupby("model")))
+    ranks = found["attention"].query("model == 'bert_att' and ranking == 'paper' and relation != 'all'")
+    both_above = (ranks.groupby("relation")["ci_low"].min() > 0.500001).sum()
+    assert list(seeded["bert_att"]["paper, against 0.5"]) == [both_above]
+    assert seeded["bert_scaled"]["pair"].nunique() > 5
 
 
 def test_verdicts_are_the_same_after_experiment_1(alone, shared, small, tmp_path):
     shutil.copytree(alone, tmp_path / "run", ignore=shutil.ignore_patterns("control_folds.csv", "claims.csv"))
-    pins.run(tmp_path, "02_prediction", models="mean,bert_att", folds=5, only="prediction", **shared)
-    after = pins.tables(pins.run(tmp_path, NOTEBOOK, only="attention", **small))
+    pins.run(
+        tmp_path, "02_prediction", models="mean,bert_scaled,bert_att", folds=5, only="prediction", **shared
+    )
+    after = pins.tables(pins.run(tmp_path, NOTEBOOK, FEW_DRAWS, only=COUNTS, **small))
     before = pins.tables(alone)
 
     assert "control_folds" not in after
-    assert list(before["control_folds"]["rmse"]) == list(after["prediction"]["rmse"])
+    assert sorted(before["control_folds"]["rmse"]) == sorted(after["prediction"]["rmse"])
     shown = ["claim", "verdict", "check", "mark", "figure", "doubt"]
     ours = after["claims"].query("notebook == @NOTEBOOK")
     assert ours[shown].to_csv(index=False) == before["claims"][shown].to_csv(index=False)
-    assert ours["mark"].notna().sum() == 5
+    assert ours["mark"].notna().sum() == 8
 
 
 def test_the_published_verdict_needs_no_run_of_experiment_1(tmp_path):
