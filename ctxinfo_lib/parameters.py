@@ -348,6 +348,12 @@ class Parameters(Values):
 
         return rated_set(name, self.table, self.kapelner_folder)
 
+    def has_model_labels(self, scorer: str) -> bool:
+        """Whether one of our scorers learned from model-labelled ratings. Of a user's we cannot know."""
+        if scorer in ("bert_att", "bert_scaled"):
+            return self.train.startswith(("natural", "demo"))
+        return scorer in ("fast", "best", "best-large")
+
     def setup(self) -> Setup:
         return Setup(
             self.encoder,

@@ -139,10 +139,14 @@ class GoldStudy(Study):
         self, size: int, task: str, scorer: str, curriculum: str, seed: int, **_: Any
     ) -> dict[str, Any]:
         scored = self.choice_settings(self._scored(task, scorer), scorer, curriculum, size, seed)
-        return self.candidates(task).settings | self._common | {"scored": scored, "pool_size": size}
+        return self.unscored_settings(task) | {"scored": scored, "pool_size": size}
+
+    def unscored_settings(self, task: str, **_: Any) -> dict[str, Any]:
+        """For rows on shared gold that no scorer has a part in."""
+        return self.candidates(task).settings | self._common
 
     def benchmark_settings(self, task: str, benchmark: str, **_: Any) -> dict[str, Any]:
-        return self.candidates(task).settings | self._common | {"test_data": checksum_of(benchmark)}
+        return self.unscored_settings(task) | {"test_data": checksum_of(benchmark)}
 
     def prepare_paper(self, conditions: Sequence[dict[str, Any]]) -> None:
         self.prepare(conditions, backgrounds=False)

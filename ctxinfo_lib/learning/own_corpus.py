@@ -1,23 +1,28 @@
 """Experiment 3's two steps, for a user's own words and corpus."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ctxinfo_lib.data.corpus import Corpus
 from ctxinfo_lib.errors import UserError, unknown_name
 from ctxinfo_lib.learning.background import Background, update, word_vectors
-from ctxinfo_lib.learning.curricula import choose, curriculum_name, largest_k
+from ctxinfo_lib.learning.curricula import UNSCORED, choose, curriculum_name, largest_k
 from ctxinfo_lib.learning.pools import LONGEST, SHORTEST, Sampler, lines_of, plain_words
+from ctxinfo_lib.learning.representative import representative
 from ctxinfo_lib.scorers.interface import Scorer
 from ctxinfo_lib.scorers.naming import load_scorer
 
 if TYPE_CHECKING:
-    from gensim.models import KeyedVectors
+    from gensim.models import KeyedVectors, Word2Vec
 
 _LEARNERS = ("word2vec", "fasttext")
 _BUCKETS = 200_000
+# The background that `representative` reads, and that `learn_vectors` starts from by default
+_DIMENSIONS, _MIN_COUNT, _BACKGROUND_WORDS, _EPOCHS = 100, 5, 10_000_000, 5
 
 
 def _targets(words: Iterable[str]) -> list[str]:
@@ -26,6 +31,22 @@ def _targets(words: Iterable[str]) -> list[str]:
     if phrases := [word for word in listed if len(plain_words(word)) != 1]:
         raise UserError(f"A learner takes single words, and {phrases[0]!r} is not one.")
     return [plain_words(word)[0] for word in listed]
+
+
+def _trained(background: Background, corpus: Corpus, targets: Collection[str], size: int) -> "Word2Vec":
+    """The model of up to `size` words of the corpus, in sentences with none of the targets."""
+    held_out = set(targets)
+
+    def sentences() -> Iterator[list[str]]:
+        room = size
+        for sentence, _ in corpus.sentences():
+            if held_out.isdisjoint(tokens := plain_words(sentence)):
+                yield from lines_of(tokens)
+                room -= len(tokens)
+            if room <= 0:
+                return
+
+    return background.load([corpus.checksum, sorted(held_out), size], sentences)
 
 
 def build_curriculum(
@@ -42,18 +63,21 @@ def build_curriculum(
 
     `corpus` is a file, a folder, `wikipedia` or `demo`. A word's pool is an even sample of up to `pool_size`
     sentences of 10 to 30 words that hold it once, uninflected, and hold no other of `words`. `curriculum` is
-    `low`, `non_high`, `random`, `non_low`, `high`, or a function of (word, sentences, scores, k, random) that
-    returns k of the sentences.
+    `low`, `non_high`, `random`, `non_low`, `high`, `representative`, or a function of (word, sentences,
+    scores, k, random) that returns k of the sentences. `representative` needs no scorer: it trains the
+    background that `learn_vectors` uses at its defaults.
     """
     curriculum = curriculum_name(curriculum)
     if not 1 <= k <= largest_k(curriculum, pool_size):
         raise UserError(
             f"k: {curriculum} takes from 1 to {largest_k(curriculum, pool_size)} sentences, not {k}."
         )
-    loaded = scorer if isinstance(scorer, Scorer) else load_scorer(scorer)
-    targets = _targets(words)
+    loaded = None
+    if curriculum not in UNSCORED:
+        loaded = scorer if isinstance(scorer, Scorer) else load_scorer(scorer)
+    targets, text = _targets(words), Corpus.named(corpus)
     sampler = Sampler(targets, pool_size, seed, io.StringIO(), text_words=0)
-    for sentence, _ in Corpus.named(corpus).sentences():
+    for sentence, _ in text.sentences():
         sampler.add(sentence, plain_words(sentence))
     pools = {word: sampler.pools[word] for word in targets}
     if few := [
@@ -63,7 +87,13 @@ def build_curriculum(
             f"The corpus has too few sentences of {SHORTEST} to {LONGEST} words for {curriculum} to take "
             f"{k}: {', '.join(few)}."
         )
-    scores = {word: loaded.score(pool, word)["score"].to_numpy() for word, pool in pools.items()}
+    if curriculum == "representative":
+        background = Background("word2vec", _DIMENSIONS, _MIN_COUNT, _EPOCHS, seed)
+        return representative(pools, _trained(background, text, targets, _BACKGROUND_WORDS), k)
+    scores = {
+        word: loaded.score(pool, word)["score"].to_numpy() if loaded else np.zeros(len(pool))
+        for word, pool in pools.items()
+    }
     return choose(pools, scores, curriculum, k, seed)
 
 
@@ -72,10 +102,10 @@ def learn_vectors(
     corpus: str | Path,
     *,
     learner: str = "word2vec",
-    dimensions: int = 100,
-    min_count: int = 5,
-    background_words: int = 10_000_000,
-    epochs: int = 5,
+    dimensions: int = _DIMENSIONS,
+    min_count: int = _MIN_COUNT,
+    background_words: int = _BACKGROUND_WORDS,
+    epochs: int = _EPOCHS,
     seed: int = 0,
 ) -> "KeyedVectors":
     """Vectors for the curriculum's words and for the background's, as gensim's `KeyedVectors`.
@@ -91,19 +121,8 @@ def learn_vectors(
     for word, sentences in studied.items():
         if not any(word in plain_words(sentence) for sentence in sentences):
             raise UserError(f"No sentence of the curriculum for {word!r} holds that word.")
-    text = Corpus.named(corpus)
-
-    def background() -> Iterator[list[str]]:
-        room = background_words
-        for sentence, _ in text.sentences():
-            if studied.keys().isdisjoint(tokens := plain_words(sentence)):
-                yield from lines_of(tokens)
-                room -= len(tokens)
-            if room <= 0:
-                return
-
-    start = Background(learner, dimensions, min_count, epochs, seed, _BUCKETS)
-    model = start.load([text.checksum, sorted(studied), background_words], background)
+    background = Background(learner, dimensions, min_count, epochs, seed, _BUCKETS)
+    model = _trained(background, Corpus.named(corpus), studied, background_words)
     update(model, studied, epochs, seed)
     vectors = KeyedVectors(dimensions)
     vectors.add_vectors(model.wv.index_to_key, word_vectors(model, model.wv.index_to_key))

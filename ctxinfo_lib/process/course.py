@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from io import StringIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,13 +15,18 @@ from ctxinfo_lib.data.corpus import Corpus
 from ctxinfo_lib.data.corpus_file import read_file
 from ctxinfo_lib.data.download import checksum_of, fetch, sources_of
 from ctxinfo_lib.errors import UserError
-from ctxinfo_lib.learning.curricula import choose, curriculum_name, word_random
+from ctxinfo_lib.learning.background import Background
+from ctxinfo_lib.learning.curricula import UNSCORED, choose, curriculum_name, word_random
 from ctxinfo_lib.learning.learners import Learner
 from ctxinfo_lib.learning.pools import Sampler, plain_words
+from ctxinfo_lib.learning.representative import representative
 from ctxinfo_lib.process.exam import Exam, Material, Result
 from ctxinfo_lib.process.probes import ProbeSet
 from ctxinfo_lib.scorers.naming import load_scorer
 from ctxinfo_lib.workflow.cache import cached_folder
+
+if TYPE_CHECKING:
+    from gensim.models import Word2Vec
 
 FICTION = "chilit"  # the children's books, by their name among the sources
 
@@ -38,17 +44,24 @@ class Course:
     moved: dict[str, list[str]]  # from its second domain
 
     @classmethod
-    def chosen(
+    def by_scores(
         cls, probe_set: ProbeSet, scores: Mapping[str, np.ndarray], curriculum: str, k: int, seed: int
     ) -> "Course":
         def in_domain(domain: int, count: int) -> dict[str, list[str]]:
-            parts = {probe.word: probe.domains[domain] for probe in probe_set.probes}
-            pools = {word: [probe_set.pools[word][i] for i in part] for word, part in parts.items()}
-            their_scores = {word: scores[word][part] for word, part in parts.items()}
-            return choose(pools, their_scores, curriculum, count, seed)
+            their_scores = {one.word: scores[one.word][one.domains[domain]] for one in probe_set.probes}
+            return choose(probe_set.pools_in(domain), their_scores, curriculum, count, seed)
 
         return cls(
             choose(probe_set.pools, scores, curriculum, k, seed), in_domain(0, k // 2), in_domain(1, k)
+        )
+
+    @classmethod
+    def by_resemblance(cls, probe_set: ProbeSet, model: "Word2Vec", k: int) -> "Course":
+        """The curriculum `representative`. Within a domain, the sentences resemble that domain's."""
+        return cls(
+            representative(probe_set.pools, model, k),
+            representative(probe_set.pools_in(0), model, k // 2),
+            representative(probe_set.pools_in(1), model, k),
         )
 
     def results(
@@ -132,7 +145,7 @@ def examine(
     curriculum = curriculum_name(curriculum)
     if max(exposures, default=0) < 2 or min(exposures) < 1:
         raise UserError("exposures: each must be at least 1, and the test of order needs one of at least 2.")
-    loaded = None if curriculum == "random" else load_scorer(scorer)  # `random` reads no score
+    loaded = None if curriculum in UNSCORED else load_scorer(scorer)
     probe_set = ProbeSet(
         Corpus.named(corpus),
         with_bless=False,
@@ -143,11 +156,16 @@ def examine(
         min_count=min_count,
         seed=seed,
     )
-    scores = {
-        word: loaded.score(pool, word)["score"].to_numpy() if loaded else np.zeros(len(pool))
-        for word, pool in probe_set.pools.items()
-    }
-    course = Course.chosen(probe_set, scores, curriculum, max(exposures), seed)
+    if curriculum == "representative":
+        background = Background("word2vec", dimensions=100, min_count=min_count, epochs=5, seed=seed)
+        model = background.load(probe_set.settings, probe_set.background)
+        course = Course.by_resemblance(probe_set, model, max(exposures))
+    else:
+        scores = {
+            word: loaded.score(pool, word)["score"].to_numpy() if loaded else np.zeros(len(pool))
+            for word, pool in probe_set.pools.items()
+        }
+        course = Course.by_scores(probe_set, scores, curriculum, max(exposures), seed)
     exam = Exam(probe_set.probes, probe_set.known, seed)
     results = course.results(exam, partial(new_learner, probe_set.known), sorted(set(exposures)), seed)
     rows = [(found.test, found.k, np.mean(found.scores), found.chance) for found in results]

@@ -211,6 +211,10 @@ class ProbeSet:
         """The sentences that each probe may be studied in, as written, in a random order."""
         return self._facts["pools"]
 
+    def pools_in(self, domain: int) -> dict[str, list[str]]:
+        """The half of each pool that lies in the probe's first or second domain."""
+        return {one.word: [self.pools[one.word][i] for i in one.domains[domain]] for one in self.probes}
+
     @property
     def known(self) -> dict[str, int]:
         """The background's words that can be a probe's neighbours, with their counts there."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -49,11 +49,18 @@ class ProcessStudy(Study):
         """A private copy of the model that this learner starts from."""
         return self.learner(_kind(learner)).load(self.probe_set.settings, self.probe_set.background)
 
+    @cached_property
+    def _representative(self) -> Course:
+        """Word2Vec's background chooses for every learner, so that they all study the same sentences."""
+        return Course.by_resemblance(self.probe_set, self.model_for("word2vec"), max(self._p.exposures))
+
     def course(self, scorer: str, curriculum: str, seed: int) -> Course:
+        if curriculum == "representative":
+            return self._representative
         if held := self._held_courses.get((scorer, curriculum, seed)):
             return held
         scores = self.scores(self.probe_set, scorer)
-        return Course.chosen(self.probe_set, scores, curriculum, max(self._p.exposures), seed)
+        return Course.by_scores(self.probe_set, scores, curriculum, max(self._p.exposures), seed)
 
     def _exam_settings(self, learner: str, own_code: str) -> dict[str, Any]:
         settings: dict[str, Any] = {"exposures": sorted(self._p.exposures)}
@@ -68,6 +75,9 @@ class ProcessStudy(Study):
     def course_settings(
         self, scorer: str, learner: str, curriculum: str, seed: int, own_code: str = ""
     ) -> dict[str, Any]:
+        if curriculum == "representative":  # the background stands in the scorer's place
+            chooser = {"scoring": {"model": curriculum, **self.learner("word2vec").settings}}
+            return self.probe_set.settings | chooser | self._exam_settings(learner, own_code)
         settings = self.settings(self.probe_set, scorer) | self._exam_settings(learner, own_code)
         if isinstance(curriculum, Named):
             self.score_ahead([(self.probe_set, scorer)])
@@ -94,7 +104,8 @@ class ProcessStudy(Study):
     def prepare_courses(self, conditions: Conditions) -> None:
         """Read the corpus, and then score and train in parallel."""
         self._run.build("corpus", {"probes": self.probe_set.prepare})
-        scorers = dict.fromkeys(one["scorer"] for one in conditions if "scorer" in one)
+        scored = [one for one in conditions if "scorer" in one and one["curriculum"] != "representative"]
+        scorers = dict.fromkeys(one["scorer"] for one in scored)
         self.score_ahead((self.probe_set, scorer) for scorer in scorers)
         kinds = {_kind(one["learner"]) for one in conditions if one["learner"] != "own"}
         self._run.build("backgrounds", {kind: partial(self.model_for, kind) for kind in sorted(kinds)})

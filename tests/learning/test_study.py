@@ -90,6 +90,15 @@ def test_a_users_function_is_keyed_by_what_it_returns(opened, tmp_path, notebook
     assert key_with(1) == first
 
 
+def test_representative_has_one_key_for_all_scorers_and_follows_the_background(opened):
+    def key(scorer, **given):
+        labels = {"scorer": scorer, "learner": "own", "curriculum": "representative", "seed": 0}
+        study = ProcessStudy(*opened("06_learning_process", **given))
+        return keys.condition("process", labels, study.course_settings(**labels)).key
+
+    assert key("fast") == key("length_chars") != key("fast", dimensions=7)
+
+
 def test_two_functions_that_agree_each_keep_their_rows():
     settings = {"scoring": {"model": "function", "returned": "the same"}}
     labels = [{"scorer": f"mine.py:{name}", "learner": "additive"} for name in "ab"]

@@ -1,7 +1,7 @@
 import pytest
 from samples import write_fields_corpus
 
-from ctxinfo_lib import UserError
+from ctxinfo_lib import UserError, examine
 from ctxinfo_lib.data.corpus import Corpus
 from ctxinfo_lib.learning.pools import plain_words
 from ctxinfo_lib.process.course import fiction_pools, stability_across
@@ -36,6 +36,31 @@ def test_only_a_change_of_domain_moves_a_learner_that_notices_it(tmp_path):
     ]
     with pytest.raises(UserError, match="no probe has 2 sentences"):
         list(stability_across(probe_set, {}, Startled, [1, 2], 0))
+
+
+def test_examine_takes_representative_with_no_scorer(tmp_path):
+    read = set()
+
+    class Listening:
+        def __init__(self, known, seed):
+            pass
+
+        def observe(self, sentences):
+            read.update(map(tuple, sentences.values()))
+
+        def neighbours(self, probes, among, count):
+            return [among[:count] for _ in probes]
+
+        def rate(self, probe, context):
+            return 0
+
+    def sentences_under(curriculum):
+        read.clear()
+        examine(Listening, corpus, curriculum=curriculum, scorer="never loaded", exposures=[1, 2])
+        return set(read)
+
+    corpus = write_fields_corpus(tmp_path / "a.txt")
+    assert sentences_under("representative") != sentences_under("random")
 
 
 def test_fiction_has_horses_and_no_routers(mirror):
