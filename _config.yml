@@ -4,6 +4,9 @@ copyright: "2026"
 only_build_toc_files: true
 bibtex_bibfiles: [book/references.bib]
 
+repository:
+  url: ""  # where the project is published. The manual's commands take their address from here.
+
 execute:
   execute_notebooks: "off"  # notebooks are committed with their outputs
 
@@ -31,7 +34,7 @@ sphinx:
     nb_output_stderr: remove  # progress bars
     html_static_path: [book/_style]
     html_css_files: [book.css, verdicts.css]
-    html_js_files: [book.js]
+    html_js_files: [folding.js, game.js]
     html_context:
       default_mode: auto
     html_theme_options:

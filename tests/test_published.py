@@ -9,7 +9,6 @@ from conftest import ROOT
 from PIL import Image
 
 from ctxinfo_lib.cli import main
-from ctxinfo_lib.evaluation.intervals import t_interval
 from ctxinfo_lib.models.setup import PASSAGE_SCHEDULES
 from ctxinfo_lib.parameters import defaults_of
 from ctxinfo_lib.report import headline, pages
@@ -53,36 +52,21 @@ def test_published_rows_match_their_checksums(monkeypatch):
     assert main(["verify", "--rows", "0"]) == 0
 
 
-def test_readme_figures_are_the_tables():
-    rows = pd.read_csv(ROOT / "book/results/prediction.csv").query("dataset == 'single'").groupby("model")
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    quoted = re.findall(r"^\| .*?`([\w-]+)`.*? \| (\S+) \| \S+ \| (\S+) \|$", readme, re.MULTILINE)
-    assert len(quoted) >= 4
-    for model, *figures in quoted:
-        means = [t_interval(rows.get_group(model)[metric])[0] for metric in ("rmse", "partial_spearman")]
-        assert [float(figure.replace("−", "-")) for figure in figures] == [
-            round(means[0], 3),
-            round(means[1], 2),
-        ]
-
-
-def test_readme_figures_on_real_text_are_the_tables():
-    people, rated = (pd.read_csv(ROOT / f"book/results/scorer_{name}.csv") for name in ("people", "accuracy"))
-    tables = people, rated.query("part == 'test' and genre == 'all'")
-    readme = (ROOT / "README.md").read_text(encoding="utf-8").replace("−", "-")
-    quoted = re.findall(r"^\| `([\w-]+)`[^|]* \| (\S+) \| (\S+) \|$", readme, re.MULTILINE)
-    assert len(quoted) == 5
-    for model, *figures in quoted:
-        found = [table.set_index(["model", "output"])["spearman"][model, "score"] for table in tables]
-        assert figures == [f"{value:.2f}" for value in found]
-
-
-def test_prose_and_the_readmes_figure_agree_with_the_results():
+def test_the_first_page_has_every_finding_and_the_readme_quotes_it(tmp_path):
     chapters = book.chapters(ROOT)
-    for page in (ROOT / "README.md", ROOT / "book/index.md"):
-        text = page.read_text(encoding="utf-8")
-        assert "<!-- assumes " in text and pages.unsupported(text, chapters) == {}
-    assert Image.open(ROOT / "book/results/headline.png").info["Comment"] == headline.content_digest(chapters)
+    readme, first = ((ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "book/index.md"))
+    assert pages.unsupported(readme, chapters) == pages.unsupported(first, chapters) == {}
+    for finding in headline.FINDINGS:
+        name = f"{finding.__name__}.png"
+        numbers = headline.draw(chapters, tmp_path / name, finding)
+        assert numbers and f"/_build/findings/{name}" in first
+        for quoted, number in numbers.items():
+            first = first.replace(f"{{{{ {quoted} }}}}", number)
+    answers = re.findall(r"^<!-- assumes .+\n(.+)", readme, re.MULTILINE)
+    assert answers and [answer for answer in answers if f"**{answer}**" not in first] == []
+    images = ROOT / "book/results/headline.png", tmp_path / f"{headline.IN_THE_README.__name__}.png"
+    published, drawn = (Image.open(path).info["Comment"] for path in images)
+    assert published == drawn
 
 
 def test_shipped_scorers_are_those_of_the_model_card():

@@ -9,6 +9,7 @@ import matplotlib
 import nbformat
 
 from ctxinfo_lib.report import headline, pages
+from ctxinfo_lib.report.game import game
 from ctxinfo_lib.report.prose import DEMO_NOTICE
 from ctxinfo_lib.workflow import book, layout
 
@@ -20,14 +21,25 @@ Some of this chapter's rows were made by other code than it shows, and were kept
 :::"""
 
 
+def _where_to_get(address: str) -> str:
+    if not address:
+        return (
+            "This copy of the book gives no public address for ctxinfo, so ask whoever gave it to you for "
+            "the repository or a wheel."
+        )
+    return f"Get the repository from <{address}>, as with `git clone {address}`."
+
+
 def setup(app: Any) -> None:
     matplotlib.use("agg")
     chapters = book.chapters(ROOT)
-    headline.draw(chapters, ROOT / "_build/headline.png")
+    first_page = headline.draw_all(chapters, ROOT / "_build/findings") | {"game": game(chapters)}
 
     def configure(app: Any, config: Any) -> None:
         parts = pages.claim_parts(pages.claims_of(chapters))
         config.myst_substitutions = parts | {"parameters": pages.parameter_table(layout.sources())}
+        where = _where_to_get(config.html_theme_options["repository_url"])
+        config.myst_substitutions |= first_page | {"where_to_get": where}
         notices = []
         if any(chapter.record.size == "demo" for chapter in chapters.values()):
             notices.append(DEMO_NOTICE)

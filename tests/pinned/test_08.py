@@ -1,16 +1,16 @@
 import pins
 import pytest
 
+from ctxinfo_lib import load_scorer
 from ctxinfo_lib.encoders.checkpoints import is_downloaded
-from ctxinfo_lib.own_words.embedding import SENTENCE_ENCODER
 from ctxinfo_lib.workflow.record import Record
 
 NOTEBOOK = "08_your_own_words"
 
 
 def test_the_measures_and_a_sheet_from_an_own_text(tmp_path):
-    if not is_downloaded(SENTENCE_ENCODER):
-        pytest.skip("the encoder is not downloaded")
+    if not all(map(is_downloaded, load_scorer("best").encoders)):
+        pytest.skip("the encoders are not downloaded")
     words, text = tmp_path / "words.txt", tmp_path / "private.txt"
     words.write_text("capstan")
     text.write_text("The sailors turned the capstan to wind in the rope.")
