@@ -29,7 +29,7 @@ check-pages: $(READY) book
 verify: $(READY)
 	$(BIN)/ctxinfo verify datasets reliability
 	$(BIN)/ctxinfo verify prediction transfer attention --where model=length_words,length_chars,bow,position --rows 4
-	$(BIN)/ctxinfo verify prediction scorer_people --where model=fast-1 --rows 1
+	$(BIN)/ctxinfo verify prediction scorer_predictions --where model=fast-1 --rows 1
 
 restamp: $(READY)
 	$(BIN)/pytest -n 2 -m "" tests/pinned

@@ -1,4 +1,4 @@
-"""Score contexts, train scorers, and test curricula and learners. The book's reference page has the list."""
+"""Score contexts, and train or test scorers, curricula and learners. The book's reference has the list."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ctxinfo_lib.learning.learners import Learner
     from ctxinfo_lib.learning.own_corpus import build_curriculum, learn_vectors
     from ctxinfo_lib.process.course import examine
+    from ctxinfo_lib.scorers.benchmark import evaluate
     from ctxinfo_lib.scorers.interface import Scorer
     from ctxinfo_lib.scorers.naming import load_scorer
     from ctxinfo_lib.scorers.training import train_scorer
@@ -22,6 +23,7 @@ __all__ = [
     "UserError",
     "__version__",
     "build_curriculum",
+    "evaluate",
     "examine",
     "learn_vectors",
     "load_rated",
@@ -34,6 +36,7 @@ _HOMES = {
     "Learner": "learning.learners",
     "Scorer": "scorers.interface",
     "build_curriculum": "learning.own_corpus",
+    "evaluate": "scorers.benchmark",
     "examine": "process.course",
     "learn_vectors": "learning.own_corpus",
     "load_rated": "data.rated",

@@ -61,6 +61,28 @@ def _train(arguments: argparse.Namespace) -> None:
         print(line, flush=True)
 
 
+def _evaluate(arguments: argparse.Namespace) -> None:
+    from ctxinfo_lib.outputs import check_output, output
+    from ctxinfo_lib.own_words.spreadsheet import write_csv
+    from ctxinfo_lib.report.benchmark import as_page, as_text
+    from ctxinfo_lib.scorers.benchmark import evaluate
+
+    out, suffixes = arguments.out and arguments.out.expanduser(), (".csv", ".html")
+    inputs = [Path(name).expanduser() for name in arguments.scorers]
+    if out:
+        check_output(out, inputs, suffixes)
+    results = evaluate(*arguments.scorers, device=arguments.device)
+    print(as_text(results))
+    if out:
+        notes: list[str] = []
+        with output(out, inputs, suffixes, notes) as scratch:
+            if out.suffix.lower() == ".csv":
+                write_csv(scratch, results.columns, results.itertuples(index=False))
+            else:
+                scratch.write_text(as_page(results), encoding="utf-8")
+        print("", *notes, f"Wrote {out}.", sep="\n")
+
+
 def _verify(arguments: argparse.Namespace) -> None:
     from ctxinfo_lib.parameters import Values, check_names
     from ctxinfo_lib.workflow.verify import verify
@@ -93,6 +115,14 @@ def _add_train(commands: Any) -> None:
     train.set_defaults(command=_train)
 
 
+def _add_evaluate(commands: Any) -> None:
+    evaluate = commands.add_parser("evaluate", help="test scorers beside ours", allow_abbrev=False)
+    evaluate.add_argument("scorers", nargs="*", metavar="SCORER", help="a saved scorer, or FILE.py:NAME")
+    evaluate.add_argument("-o", "--out", type=Path, metavar="FILE", help="also write a .csv or an .html file")
+    evaluate.add_argument("--device", default="cpu", help="cpu (the default), auto, cuda, cuda:N or mps")
+    evaluate.set_defaults(command=_evaluate)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "ctxinfo", description="Find sentences that teach a word, and run the book's notebooks."
@@ -101,6 +131,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     cli_own_words.add_commands(commands)
     _add_train(commands)
+    _add_evaluate(commands)
 
     run = commands.add_parser("run", help="run notebooks and build a book from them", allow_abbrev=False)
     run.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="a name or a number; default: all")

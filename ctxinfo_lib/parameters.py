@@ -34,7 +34,6 @@ TrainingSet = Literal[
     "single", "natural", "natural_passages", "natural_more", "stories", "kapelner", "demo", "own"
 ]
 AnySet = Literal[TrainingSet, "passages", "peelle"]
-_BASELINES = ("length_chars", "mlm_entropy", "mpnet", "fast-1", "best-1")  # of notebook 07
 _LONGEST_EXAMPLE = 30  # words that a panel can label
 
 
@@ -212,10 +211,7 @@ class Values(BaseModel):
     pool_size: Count = 10
     alphas: SomeOf[Rate] = [1.0]
     epochs: SomeOf[Count] = [1]
-    baselines: AnyOf[Annotated[str, _scorer_or(*_BASELINES, "additive", "a_la_carte")]] = [
-        "additive",
-        "a_la_carte",
-    ]
+    baselines: AnyOf[Literal["additive", "a_la_carte"]] = ["additive", "a_la_carte"]
     crossed_scorers: AnyOf[PoolScorer] = []
     probes_per_field: Count = 4
     sentences_per_probe: Count = 64
@@ -224,6 +220,7 @@ class Values(BaseModel):
     nonce_alpha: Rate = 1.0
 
     # 07
+    controls: AnyOf[Literal["fast-1", "best-1"]] = ["fast-1"]
     lesson_set: Literal["natural", "demo"] = "natural"
     lesson_words: Whole = 50
     more_labels: bool = False
@@ -232,6 +229,7 @@ class Values(BaseModel):
     support_set: Literal["single", "demo"] = "single"
     guess_set: Literal["stories", "demo"] = "stories"
     best_encoder: Encoder = "FacebookAI/roberta-base"
+    large_encoder: Encoder | None = None
     small_encoder: Encoder = "sentence-transformers/all-MiniLM-L6-v2"
 
     # 08
@@ -257,7 +255,6 @@ _CHOICES = {
     ("02_prediction", "datasets"): get_args(TrainingSet),
     ("03_attention_ranks", "datasets"): get_args(TrainingSet),
     ("04_batch_curricula", "learners"): ("word2vec", "fasttext"),
-    ("05_nonce2vec", "baselines"): ("additive", "a_la_carte"),
 }
 _ABOUT_THE_RUN = {"profile", "out", "fresh", "recompute", "keep_rows", "workers", "scheduler"}
 _BRING_TEXT = ("table", "corpus", "tasks", "examples", "words", "text", "contexts")
@@ -394,9 +391,6 @@ def _conflicts(p: Parameters) -> Iterable[str]:
             yield f"pool_size: pools of {p.pool_size} may leave no gold sentence of {size}."
         if p.crossed_scorers and (needed := 8 * max(p.pool_size // 4, *p.ks)) > size:
             yield f"crossed_scorers: these need a sentences_per_word of at least {needed}."
-    if p.notebook == "07_better_scorer":
-        for name in {"best", "fast", "additive", "a_la_carte"}.intersection(p.baselines):
-            yield f"baselines = {name!r}: should be one of {', '.join(_BASELINES)}, or a scorer of your own."
     if p.notebook == "06_learning_process" and not 2 <= max(p.exposures) <= p.sentences_per_probe // 4:
         yield "exposures: the largest must be from 2 to a quarter of sentences_per_probe."
 

@@ -18,6 +18,7 @@ from ctxinfo_lib.workflow.files import digest, file_sha256
 
 RATINGS = Path(__file__).with_name("ratings")
 TOP_RATING = 9
+FALSEHOOD_ROLES = ("definition", "false_definition", "cause", "reversed_cause")
 _SHUFFLED_SHARE = 0.3  # of its label that a context keeps: its words still hint at a topic
 _SOURCES = {"wiki": "wikipedia", "fiction": "chilit", "web": "web", "school": "clear"}
 # The web pages come tokenised. Left so, a model could tell their genre from their spaces.
@@ -86,8 +87,8 @@ def read(name: str = "natural") -> pd.DataFrame:
     return table.drop(columns=["file", "row", "start", "end", "crc32"])
 
 
-def contrasts_checksum() -> str:
-    return file_sha256(RATINGS / "contrasts.tsv")[:16]
+def file_checksum(name: str) -> str:
+    return file_sha256(RATINGS / f"{name}.tsv")[:16]
 
 
 def shuffled(table: pd.DataFrame) -> pd.DataFrame:
@@ -104,12 +105,14 @@ def shuffled(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def contrasts() -> pd.DataFrame:
-    """Model-written contexts for what natural text lacks, such as misleading ones.
+def contrasts(name: str = "contrasts") -> pd.DataFrame:
+    """Model-written contexts for what natural text lacks: `contrasts`, or `falsehoods`.
 
     Columns `word`, `lemma`, `part`, `role`, `text` (masked), `label` and `clues`. No role comes twice.
     """
-    table = ratings("contrasts")
+    table = ratings(name)
     table["text"] = list(map(mask, table.pop("context"), table["word"]))
     table["label"], table["lemma"] = table.pop("rating") / TOP_RATING, table["word"].map(lemma)
+    if name == "falsehoods":
+        return table
     return pd.concat([table, shuffled(table[table["role"] == "true"])], ignore_index=True)

@@ -1,27 +1,55 @@
 """How well scores choose among a word's contexts. A table has `word`, `label` and `score`."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
-from ctxinfo_lib.evaluation.intervals import bootstrap_interval
 from ctxinfo_lib.evaluation.metrics import spearman
 
 GOOD, BAD = 6.5 / 9, 2.5 / 9  # ratings of 7 or more, and of 2 or less
 ALIKE = 1 / 9  # one step of the rating scale
-_ROLES = "true misleading padded shuffled phrase explained bare continued idle before after".split()  # noqa: SIM905
+_RESAMPLES = 500
+# In each check, the first role should score above the others.
+_CHECKS = {
+    "explanation": ("explained", "phrase"),
+    "next_sentence": ("continued", "bare", "idle"),
+    "misleading": ("true", "misleading"),
+    "shuffled": ("true", "shuffled"),
+    "padded": ("true", "padded"),
+    "false_definition": ("definition", "false_definition"),
+    "reversed_cause": ("cause", "reversed_cause"),
+    "defining": ("defining", "not_defining"),
+}
 
 
-def within_word(table: pd.DataFrame, seed: int = 0) -> tuple[float, float, float]:
-    """Spearman, once each word's mean is taken from its labels and its scores. Words are resampled."""
+def centred(table: pd.DataFrame, *groups: str) -> pd.DataFrame:
+    """`label` and `score`, each less its group's mean, and indexed by word."""
     both = table[["label", "score"]].astype(float)
-    centred = (both - both.groupby(table["word"]).transform("mean")).round(9).to_numpy()
-    rows = list(table.groupby("word").indices.values())
+    means = both.groupby([table[name] for name in groups]).transform("mean")
+    return (both - means).round(9).set_index(table["word"])
 
-    def of_words(words: np.ndarray) -> float:
-        return spearman(*centred[np.concatenate([rows[word] for word in words])].T)
 
-    words = np.arange(len(rows))
-    return of_words(words), *bootstrap_interval(of_words, words, seed=seed)
+def resampled(measure: Callable[..., float], items: pd.DataFrame, seed: int = 0) -> np.ndarray:
+    """The measure of the items' columns, and then of each resample of the words that index them.
+
+    Items with the same words get the same resamples, so their difference is paired.
+    """
+    columns, rows = items.to_numpy().T, list(items.groupby(level=0).indices.values())
+    random, count = np.random.default_rng(seed), len(rows)
+    draws = [np.arange(count), *(random.integers(count, size=count) for _ in range(_RESAMPLES))]
+    return np.array([measure(*columns[:, np.concatenate([rows[word] for word in draw])]) for draw in draws])
+
+
+def estimate(values: np.ndarray, name: str) -> dict[str, float]:
+    """From what `resampled` gives: the figure, and the ends of its 95% interval."""
+    low, high = np.quantile(values[1:], [0.025, 0.975])
+    return {name: float(values[0]), f"{name}_low": float(low), f"{name}_high": float(high)}
+
+
+def within_word(table: pd.DataFrame, seed: int = 0) -> tuple[float, ...]:
+    """Spearman and its interval, once each word's mean is taken from its labels and its scores."""
+    return tuple(estimate(resampled(spearman, centred(table, "word"), seed), "spearman").values())
 
 
 def good_first_picks(table: pd.DataFrame) -> float:
@@ -61,15 +89,20 @@ def shortlist_recall(table: pd.DataFrame, size: int) -> dict[str, float]:
     return {"recall": float((lost == 0).mean()), "score_lost": float(lost.mean())}
 
 
-def contrast_checks(table: pd.DataFrame) -> dict[str, pd.Series]:
-    """For written contrasts, which also have a `role`: whether each word passes each check."""
-    score = table.pivot(index="word", columns="role", values="score").reindex(columns=_ROLES)
-    leads = {
-        "explanation": score["explained"] - score["phrase"],
-        "next_sentence": score["continued"] - score[["bare", "idle"]].max(axis=1),
-        "misleading": score["true"] - score["misleading"],
-        "shuffled": score["true"] - score["shuffled"],
-        "padded": score["true"] - score["padded"],
-        "position": ALIKE - (score["before"] - score["after"]).abs(),
+def leads(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """For each check whose `role`s the table has: by word, how far the context that should win is ahead."""
+    score = table.pivot(index="word", columns="role", values="score")
+    return {
+        check: (score[better] - score[worse].max(axis=1)).dropna()
+        for check, (better, *worse) in _CHECKS.items()
+        if better in score
     }
-    return {check: lead.dropna() > 0 for check, lead in leads.items()}
+
+
+def contrast_checks(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """Whether each word passes each check. `position` asks for a scale of 0 to 1."""
+    found = leads(table)
+    score = table.pivot(index="word", columns="role", values="score")
+    if "before" in score:
+        found["position"] = ALIKE - (score["before"] - score["after"]).abs().dropna()
+    return {check: lead > 0 for check, lead in found.items()}

@@ -163,6 +163,7 @@ def _blend_parts(heads: Mapping[str, Head], readings: Readings) -> tuple[np.ndar
 
 class ControlScorer(Scorer):
     chunk = 2048
+    support_inputs = staticmethod(_support_inputs)
 
     def __init__(
         self, kind: str, encoders: Sequence[str], heads: Mapping[str, Head], device: str = "cpu"
@@ -229,6 +230,7 @@ class ControlRecipe:
     encoders: tuple[str, ...]
     support_set: RatedSet
     guess_set: RatedSet | None = None  # `best` needs one
+    device: str = "cpu"
 
     @property
     def _reader(self) -> list[Any]:
@@ -241,7 +243,7 @@ class ControlRecipe:
 
     def readings(self, table: pd.DataFrame) -> Readings:
         """Of a table's `text` and `word`. For `best`, a table with people's `guesses` adds `people`."""
-        untrained = ControlScorer(self.kind, self.encoders, {})
+        untrained = ControlScorer(self.kind, self.encoders, {}, self.device)
 
         def read(texts: Sequence[str], targets: Sequence[str], people: Sequence[Mapping] = ()) -> Readings:
             found = untrained.read(texts, targets)
@@ -279,7 +281,7 @@ class ControlRecipe:
             # The blend needs only each part's centre and spread. No label is involved.
             _, parts = _blend_parts(heads, both)
             heads["blend"] = Head(parts.mean(0), parts.std(0) + 1e-9, _BLEND, np.zeros(1))
-        return ControlScorer(self.kind, self.encoders, heads)
+        return ControlScorer(self.kind, self.encoders, heads, self.device)
 
     def trained_file(self) -> Path:
         """The scorer fitted to all rows, saved in the cache."""

@@ -16,15 +16,25 @@ from ctxinfo_lib.text.words import caseless, words
 _BATCH = 64  # contexts, of whole words
 _FEWEST_STEPS = 200  # a small table is read more often
 # The first role should score above the second, by the margin.
-_ORDERED = [("true", "padded", 0.08), ("true", "misleading", 0.35), ("true", "shuffled", 0.2)]
+_ORDERED = [
+    ("true", "padded", 0.08),
+    ("true", "misleading", 0.35),
+    ("true", "shuffled", 0.2),
+    ("definition", "false_definition", 0.35),
+    ("cause", "reversed_cause", 0.35),
+]
 _ALIKE = ("before", "after")
+
+
+def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
+    return rows[:: 1 + len(rows) // most]
 
 
 class _Scaling:
     """Standardises a layer's inputs, and drops some, by changing its weights instead."""
 
     def __init__(self, values: np.ndarray, vectors: int, scale: float, dropout: tuple[float, float]) -> None:
-        sample = values[:: 1 + len(values) // 8000].astype(np.float32)
+        sample = values.astype(np.float32)
         is_vector = np.arange(values.shape[1]) >= values.shape[1] - vectors
         spread = np.where(sample.std(0) > 1e-4, sample.std(0), np.inf)
         self._centre = torch.tensor(sample.mean(0))
@@ -107,8 +117,10 @@ def fit_network(
     random = torch.Generator().manual_seed(seed)
     learned = _start(inputs, codes, design.width, used["label"].mean(), random)
     rows = used.index.to_numpy()
-    samples = {"tokens": inputs.tokens[token_rows(inputs.sizes, rows[:: 1 + len(rows) // 500])]}
-    samples["whole"] = inputs.whole[rows]
+    samples = {
+        "tokens": inputs.tokens[_thinned(token_rows(inputs.sizes, _thinned(rows, 500)), 8000)],
+        "whole": inputs.whole[_thinned(rows, 8000)],
+    }
     scalings = {
         name: _Scaling(samples[name], vectors, scale, design.dropout)
         for name, vectors, scale in zip(samples, inputs.vectors, design.vector_scale, strict=True)

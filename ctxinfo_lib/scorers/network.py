@@ -3,14 +3,15 @@
 `forward` is written once, for numpy arrays, which score, and for torch tensors, which learn.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ctxinfo_lib.scorers.heads import into_unit_range
-from ctxinfo_lib.scorers.reading import Readings, token_rows
+from ctxinfo_lib.scorers.reading import Readings, joined, token_rows
 from ctxinfo_lib.scorers.saved import Arrays, prefixed, under
 
 _DISTANCES = np.array([0, 1, 2, 3, 4, 6, 9, 14, 22])
@@ -59,6 +60,7 @@ class Inputs:
     whole: np.ndarray  # (contexts, features)
     sizes: np.ndarray  # (contexts,), in tokens
     spelling: np.ndarray  # of each token
+    known: np.ndarray  # (contexts,): whether the word is a real one
     vectors: tuple[int, int]  # how many of the last features of `tokens` and `whole` are an encoder's vectors
 
     @classmethod
@@ -80,8 +82,32 @@ class Inputs:
             np.hstack(whole_scalars + whole_vectors, dtype=np.float32),
             readings["sizes"],
             readings["each_token"],
+            readings["known"],
             (sum(part.shape[1] for part in token_vectors), sum(part.shape[1] for part in whole_vectors)),
         )
+
+    @staticmethod
+    def write(parts: Iterable["Inputs"], folder: Path) -> None:
+        """Lay the parts end to end on disk, holding one at a time. Their floats are 16 and 32 bits wide."""
+        small = []
+        with (folder / "tokens").open("wb") as tokens, (folder / "whole").open("wb") as whole:
+            for part in parts:
+                tokens.write(part.tokens.astype(np.float16, casting="no").tobytes())
+                whole.write(part.whole.tobytes())
+                spelling = part.spelling.astype(str)
+                small.append(
+                    {"codes": part.codes, "sizes": part.sizes, "spelling": spelling, "known": part.known}
+                )
+        arrays: dict[str, Any] = joined(small)
+        np.savez(folder / "small.npz", vectors=part.vectors, **arrays)
+
+    @classmethod
+    def mapped(cls, folder: Path) -> "Inputs":
+        """What `write` wrote. The features take gigabytes, so all processes read one copy."""
+        small = dict(np.load(folder / "small.npz"))
+        tokens = np.memmap(folder / "tokens", np.float16, "r").reshape(len(small["codes"]), -1)
+        whole = np.memmap(folder / "whole", np.float32, "r").reshape(len(small["sizes"]), -1)
+        return cls(tokens=np.asarray(tokens), whole=np.asarray(whole), **small)
 
     def batch(self, contexts: np.ndarray) -> dict[str, np.ndarray]:
         rows = token_rows(self.sizes, contexts)

@@ -1,9 +1,9 @@
 """Train `best` and `fast`. Readings and networks are cached, so that processes share the work."""
 
 import shutil
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,7 @@ from ctxinfo_lib.scorers.lessons import Lessons
 from ctxinfo_lib.scorers.network import Design, Ensemble, Inputs
 from ctxinfo_lib.scorers.reading import Readings, chosen, joined, without_words
 from ctxinfo_lib.scorers.saved import FORMAT, Saved, prefixed
-from ctxinfo_lib.workflow.cache import cached_folder, cached_folders, cached_shards
+from ctxinfo_lib.workflow.cache import cached_folder, cached_shards
 from ctxinfo_lib.workflow.files import replacing
 from ctxinfo_lib.workflow.run import Run
 from ctxinfo_lib.workflow.tables import Labels
@@ -50,6 +50,7 @@ class Recipe:
     lexicon_words: int = 60_000
     seed: int = 0
     device: str = "cpu"
+    skipped_roles: tuple[str, ...] = ()  # of lessons that are read but not learned from, for a control
 
     @property
     def _reader(self) -> list[Any]:
@@ -58,7 +59,8 @@ class Recipe:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {
+        skipped = {"skipped_roles": self.skipped_roles} if self.skipped_roles else {}
+        return skipped | {
             "reader": self._reader,
             "lessons": self.lessons.settings,
             "design": asdict(self.design),
@@ -72,48 +74,71 @@ class Recipe:
         encoder = self.encoders[-1]
         return fast_reader.build_lexicon(encoder, self.lexicon_words, _LEXICON_DIMENSIONS, self.device)
 
-    def readings(self, table: pd.DataFrame) -> Readings:
-        """Of a table's `text` and `word`."""
-        texts, words = list(table["text"]), list(table["word"])
-        if self.kind == "fast":
-            return _halved(fast_reader.read(self._lexicon, texts, words))
+    def _shard_files(self, table: pd.DataFrame) -> list[Path]:
         untrained = BestScorer(Saved(FORMAT, self.kind, self.encoders, {}), self.device)
 
         def read(texts: Sequence[str], words: Sequence[str]) -> Readings:
             return _halved(untrained.read(texts, words))
 
-        files = cached_shards("readings", self._reader, read, texts, words)
-        return joined([dict(np.load(file)) for file in files])
+        return cached_shards("readings", self._reader, read, table["text"], table["word"])
 
-    def read_lessons(self) -> None:
-        for table in self.lessons.tables():
-            self.readings(table)
+    def _shards(self, table: pd.DataFrame) -> Iterator[Readings]:
+        if self.kind == "fast":
+            yield _halved(fast_reader.read(self._lexicon, list(table["text"]), list(table["word"])))
+        else:
+            yield from (dict(np.load(file)) for file in self._shard_files(table))
+
+    def readings(self, table: pd.DataFrame) -> Readings:
+        """Of a table's `text` and `word`."""
+        return joined(list(self._shards(table)))
+
+    def read_ahead(self) -> None:
+        """Put the readings that `best` learns from in the cache. Processes that call this share the work."""
+        rated = [one.load() for one in (self.support_set, self.guess_set) if one]
+        for table in [*self.lessons.tables(), *rated]:
+            self._shard_files(table)
+
+    def _inputs(self, with_word: bool) -> Inputs:
+        def write(folder: Path) -> None:
+            shards = (shard for table in self.lessons.tables() for shard in self._shards(table))
+            Inputs.write((KINDS[self.kind].inputs(shard, with_word) for shard in shards), folder)
+
+        return Inputs.mapped(cached_folder("inputs", [self._reader, self.lessons.settings, with_word], write))
+
+    def seeds(self, with_word: bool) -> range:
+        return range(
+            self.seed, self.seed + (self.design.networks if with_word else self.design.blank_networks)
+        )
+
+    def network(self, with_word: bool, seed: int, without: Sequence[str] = ()) -> Path:
+        """The file of one network's weights. It does not exist if there was nothing to learn."""
+
+        def write(folder: Path) -> None:
+            from ctxinfo_lib.scorers.fitting import fit_network  # it loads torch
+
+            inputs = self._inputs(with_word)
+            if with_word and inputs.known.mean() < 0.5:
+                return  # the words are invented
+            rows = pd.concat(self.lessons.tables(), ignore_index=True)
+            rows["used"] &= ~rows["lemma"].isin(without) & ~rows["role"].isin(self.skipped_roles)
+            weights: dict[str, Any] = fit_network(inputs, rows, KINDS[self.kind].codes, self.design, seed)
+            np.savez(folder / "weights.npz", **weights)
+
+        one_network = asdict(replace(self.design, networks=1, blank_networks=1))
+        config = [
+            self._reader,
+            self.lessons.settings,
+            self.skipped_roles,
+            one_network,
+            with_word,
+            without,
+            seed,
+        ]
+        return cached_folder("clue_networks", config, write) / "weights.npz"
 
     def ensemble(self, with_word: bool, without: Sequence[str] = ()) -> Ensemble:
         """Networks that have seen no lesson whose lemma is in `without`."""
-        kind = KINDS[self.kind]
-
-        @cache
-        def inputs() -> Inputs | None:
-            readings = joined([self.readings(table) for table in self.lessons.tables()])
-            if with_word and readings["known"].mean() < 0.5:
-                return None  # the words are invented, so there is nothing to learn from them
-            return kind.inputs(readings, with_word)
-
-        def write(seed: int, folder: Path) -> None:
-            from ctxinfo_lib.scorers.fitting import fit_network  # it loads torch
-
-            if measured := inputs():
-                rows = pd.concat(self.lessons.tables(), ignore_index=True)
-                rows["used"] &= ~rows["lemma"].isin(without)
-                weights: dict[str, Any] = fit_network(measured, rows, kind.codes, self.design, seed)
-                np.savez(folder / "weights.npz", **weights)
-
-        count = self.design.networks if with_word else self.design.blank_networks
-        one_network = asdict(replace(self.design, networks=1, blank_networks=1))
-        shared = [self._reader, self.lessons.settings, one_network, with_word, without]
-        jobs = [([shared, seed], partial(write, seed)) for seed in range(self.seed, self.seed + count)]
-        files = [folder / "weights.npz" for folder in cached_folders("clue_networks", jobs)]
+        files = [self.network(with_word, seed, without) for seed in self.seeds(with_word)]
         return Ensemble([dict(np.load(file)) for file in files if file.exists()])
 
     def networks(self, without: Collection[str] = ()) -> LearnedScorer:
@@ -185,9 +210,18 @@ def train_ahead(
 ) -> None:
     """For `run.rows`: train the scorers that the conditions name, and put each in the run folder."""
     needed = {one["model"]: recipes[one["model"]] for one in conditions if one["model"] in recipes}
-    if isinstance(best := needed.get("best"), Recipe):
-        # Reading is the slow part, and workers that are given the same contexts share it.
-        run.build("readings", dict.fromkeys(range(workers), best.read_lessons))
+    readers: dict[Hashable, Callable[[], object]] = {}
+    networks: dict[Hashable, Callable[[], object]] = {}
+    for model, recipe in needed.items():
+        if not isinstance(recipe, Recipe):
+            continue
+        if recipe.kind == "best":
+            readers |= {(model, worker): recipe.read_ahead for worker in range(workers)}
+        for with_word in (False, True):
+            for seed in recipe.seeds(with_word):
+                networks[model, with_word, seed] = partial(recipe.network, with_word, seed)
+    run.build("readings", readers)
+    run.build("networks", networks)
     run.build("scorers", {model: recipe.trained_file for model, recipe in needed.items()})
     for model, recipe in needed.items():
         with replacing(run.folder / "scorers" / f"{model}.safetensors") as scratch:

@@ -57,12 +57,14 @@ all:
     process: [{}]
 
 07_better_scorer:
-  baselines: [length_chars]
+  controls: []
   lesson_set: demo
   lesson_words: 12
   support_set: demo
   guess_set: demo
   lexicon_words: 4000
+  grid:
+    scorer_benchmark: [{test: [contrasts, falsehoods]}]
 
 08_your_own_words:
   grid:

@@ -40,11 +40,12 @@
     process: [{}]
 
 07_better_scorer:
-  baselines: [length_chars, mlm_entropy, fast-1]
   grid:
     support_rivals: [{model: [bert_att, length_chars]}]
-    scorer_people: [{}]
-    transfer: [{test: passages}]
+    scorer_benchmark:
+      - {test: [passages, single, passage_guesses, verb_guesses, definitions, learning,
+                school, contrasts, falsehoods]}
+    scorer_learning: [{model: [best-large, best, fast, length_chars, guesses]}]
 
 08_your_own_words:
   grid:

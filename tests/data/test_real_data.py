@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ctxinfo_lib.data import natural, nonce_sets
+from ctxinfo_lib.data import benchmark, natural, nonce_sets
 from ctxinfo_lib.data.clues import marked_contexts, relation_sentence
 from ctxinfo_lib.data.download import fetch_one
 from ctxinfo_lib.data.rated import rated_set
@@ -66,7 +66,7 @@ def test_subsets_have_the_published_sizes():
 
 
 def test_no_lesson_holds_a_word_that_tests_a_scorer():
-    labelled = pd.concat(map(natural.ratings, ["natural", "natural_more", "contrasts"]))
+    labelled = pd.concat(map(natural.ratings, ["natural", "natural_more", "contrasts", "falsehoods"]))
     taught = set(labelled.query("part == 'train'")["word"])
     assert len(taught) > 2000
     assert not taught & set(labelled.query("part == 'test'")["word"])
@@ -76,6 +76,19 @@ def test_no_lesson_holds_a_word_that_tests_a_scorer():
 
 def test_each_part_of_the_contrasts_has_its_own_words():
     assert natural.ratings("contrasts").groupby("word")["part"].nunique().max() == 1
+
+
+def test_the_benchmarks_sets_are_whole_and_hide_their_words():
+    sizes = {"white": 400, "wcl": 2 * 276, "school": 808}
+    for name, size in sizes.items():
+        assert benchmark.load(name)["text"].str.contains(BLANK).sum() == size
+    white = benchmark.load("white")
+    invented = r"(?i)jilp|quarv|blarp|spard|grolp|dax|ralp(?!hy)|florp|blick|crix"
+    assert not white["text"].str.contains(invented).any()
+    sets = benchmark.learned_sets(white.assign(score=white["item"]))
+    assert sets.groupby(["word", "size"]).size().tolist() == [4] * 20
+    assert sets["score"][1] == (8 + 7 + 4 + 17 + 2) / 5
+    assert not benchmark.load("wcl")["text"].str.contains("TARGET").any()
 
 
 def test_the_ratings_point_at_their_texts():

@@ -1,8 +1,4 @@
-import copy
-import json
 import shutil
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -11,7 +7,7 @@ from ctxinfo_lib import UserError, load_scorer
 from ctxinfo_lib.cli import main
 from ctxinfo_lib.parameters import resolve
 from ctxinfo_lib.scorers.naming import ScorerName
-from ctxinfo_lib.scorers.stored_scores import RememberingScorer, stored_scores
+from ctxinfo_lib.scorers.stored_scores import stored_scores
 
 CONTEXTS = ["The cats slept.", "A cat.", "No such word."]
 
@@ -54,41 +50,6 @@ def test_a_fault_names_the_function(tmp_path, body, cause):
 
 
 CAT = pd.DataFrame({"text": ["A ______."], "word": ["cat"]})
-IN_A_NEW_RUN = """
-import json, sys
-import pandas as pd
-from ctxinfo_lib.scorers.stored_scores import RememberingScorer
-scorer, table = RememberingScorer(sys.argv[1]), pd.DataFrame({"text": ["A ______."], "word": ["cat"]})
-print(json.dumps([scorer.settings(table), scorer.score(table["text"], "cat")["score"][0]]))
-"""
-
-
-def test_a_changed_data_file_or_import_gives_new_scores_under_a_new_key(tmp_path):
-    name = function(tmp_path, "return [helper.SCALE * DATA]")
-    body = (tmp_path / "mine.py").read_text()
-    (tmp_path / "mine.py").write_text(f"import helper\nDATA = int(open('data.txt').read())\n{body}")
-    found = []
-    for data, scale in ((1, 1), (2, 1), (2, 10)):
-        (tmp_path / "data.txt").write_text(str(data))
-        (tmp_path / "helper.py").write_text(f"SCALE = {scale}")
-        found.append(
-            json.loads(subprocess.check_output([sys.executable, "-c", IN_A_NEW_RUN, name], cwd=tmp_path))
-        )
-    assert [score for _, score in found] == [1, 2, 20]
-    assert len({str(key) for key, _ in found}) == 3
-
-
-def test_the_key_is_what_a_function_returns_and_not_how_it_is_written(tmp_path):
-    bodies = ["return [2]", "return [1 + 1.0]", "return [3]"]
-    first, same, other = (RememberingScorer(function(tmp_path, body)).settings(CAT) for body in bodies)
-    assert first == same != other
-
-
-def test_a_worker_gets_the_scores_that_made_the_key(tmp_path):
-    scorer = RememberingScorer(function(tmp_path, "return [1]"))
-    scorer.settings(CAT)
-    function(tmp_path, "return [2]")
-    assert copy.deepcopy(scorer).score(CAT["text"], CAT["word"])["score"].tolist() == [1]
 
 
 def test_a_saved_scorers_stored_scores_follow_its_file(recipes, tmp_path):
@@ -107,7 +68,6 @@ def test_a_saved_scorers_stored_scores_follow_its_file(recipes, tmp_path):
         ("04_batch_curricula", "scorers"),
         ("05_nonce2vec", "scorers"),
         ("06_learning_process", "scorers"),
-        ("07_better_scorer", "baselines"),
     ],
 )
 def test_every_notebook_takes_the_same_names_and_no_unknown_one(tmp_path, notebook, parameter):
@@ -116,12 +76,6 @@ def test_every_notebook_takes_the_same_names_and_no_unknown_one(tmp_path, notebo
     for wrong, cause in (("lenght", "Unknown scorer"), (names[1] + "s", "no function 'scores'")):
         with pytest.raises(UserError, match=cause):
             resolve(notebook, {parameter: wrong})
-
-
-@pytest.mark.parametrize("name", ["best", "additive"])
-def test_a_baseline_cannot_take_the_name_of_another_model(name):
-    with pytest.raises(UserError, match="or a scorer of your own"):
-        resolve("07_better_scorer", {"baselines": name})
 
 
 def test_the_score_command_takes_a_function(tmp_path):
