@@ -12,7 +12,7 @@ def _figures(app: Sphinx, tree: nodes.document) -> None:
         image, caption = figure.next_node(nodes.image), figure.next_node(nodes.caption)
         if image is None or caption is None:
             continue
-        image["width"] = "100%"  # Sphinx links a resized image to the whole one
+        image["width"] = "30rem"  # Sphinx links a resized image to the whole one
         if image["uri"].endswith(".png"):
             with Image.open(Path(app.srcdir, image["uri"])) as picture:
                 # The style sheet scales by the inch, so that type is of one size in every figure.

@@ -3,11 +3,14 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from urllib.parse import unquote, urlsplit
 
+import pandas as pd
 import pytest
 import yaml
 from conftest import ROOT
+from PIL import Image, ImageStat
 
 pytestmark = pytest.mark.browser
 
@@ -59,6 +62,10 @@ def test_page_is_whole_at_desktop_and_phone_widths(tab, site, name):
     for width in (1300, 375):
         tab.set_viewport_size({"width": width, "height": 800})
         tab.wait_for_function("document.documentElement.scrollWidth <= window.innerWidth", timeout=5000)
+    tab.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    # A plot has 160 pixels to the inch, and type of 11 points.
+    assert failing(tab, "figure.plot img", "e.width / e.naturalWidth * 160 / 72 * 11 < 10") == []
+    assert failing(tab, "div.math", "e.scrollWidth > e.clientWidth + 1") == []
 
     for link in set(tab.eval_on_selector_all("a[href]", "all => all.map(e => e.href)")):
         if link.startswith(site):
@@ -79,13 +86,58 @@ def test_on_a_phone_our_results_are_on_the_screen(tab, site):
 def test_a_figure_opens_at_full_size_and_its_caption_is_its_own(tab, site):
     tab.goto(f"{site}notebooks/04_batch_curricula.html")
     assert failing(tab, "article img", "e.closest('a')?.href != e.src") == []
-    captions = tab.locator("figcaption .caption-text").all_inner_texts()
+    captions = tab.locator("figcaption .caption-text").all_text_contents()
     assert len(set(captions)) == len(captions) > 4
 
 
-def test_in_dark_mode_the_sample_sheet_is_still_on_white_and_can_be_downloaded(tab, site):
+def test_the_game_gives_a_sentence_at_a_time_with_the_scorers_own_figures(tab, site):
+    rows = pd.read_csv(ROOT / "book/results/game.csv")
+    assert rows["score"].is_monotonic_increasing
+    word, game = rows["word"][0], tab.locator("#game")
+
+    def guess(text):
+        game.get_by_label("Your guess").fill(text)
+        tab.keyboard.press("Enter")
+
+    tab.goto(f"{site}book/index.html")
+    for row in rows.itertuples():
+        shown = game.inner_text()
+        assert row.context in shown and shown.count("___") == row.Index + 1
+        assert shown.count("Score") == row.Index and word not in shown
+        guess("<b>no</b>")
+        assert f"{row.score:.2f}. Clues: {row.clues.replace(' ', ', ')}" in game.inner_text()
+    assert "Not “<b>no</b>”" in game.inner_text() and f"The word is {word}" in game.inner_text()
+
+    tab.reload()
+    guess("")
+    guess(f" {word.upper()} ")
+    assert "Right, at sentence 2" in game.inner_text() and game.inner_text().count("Score") == 3
+    assert game.get_by_role("button").is_hidden()
+
+
+def test_a_chapter_opens_with_its_answer_and_a_link_opens_a_folded_table(tab, site):
+    tab.set_viewport_size({"width": 375, "height": 800})
+    tab.goto(f"{site}notebooks/09_speed.html")
+    assert tab.locator("article :is(figure, table, h2)").first.evaluate("e => e.tagName") == "FIGURE"
+    table = tab.locator("#growth-with-the-input table")
+    assert table.is_hidden()
+    tab.goto(f"{site}notebooks/09_speed.html#growth-with-the-input")
+    table.wait_for(timeout=5000)
+    assert tab.locator("#memory table").is_hidden()
+
+    name, last = table.locator("td").first, table.locator("td").last
+    before = name.bounding_box()["x"], last.bounding_box()["x"]
+    last.scroll_into_view_if_needed()
+    assert (
+        name.bounding_box()["x"] == pytest.approx(before[0], abs=2) and last.bounding_box()["x"] < before[1]
+    )
+
+
+def test_on_a_dark_system_figures_are_dark_and_the_sample_sheet_is_on_white(tab, site):
+    tab.emulate_media(color_scheme="dark")
     tab.goto(f"{site}notebooks/08_your_own_words.html")
-    tab.evaluate("document.documentElement.dataset.theme = 'dark'")
+    figure = Image.open(BytesIO(tab.locator("figure img").first.screenshot()))
+    assert ImageStat.Stat(figure.convert("L")).median[0] < 50
     grounds = tab.eval_on_selector_all("iframe", "all => all.map(e => getComputedStyle(e).backgroundColor)")
     assert set(grounds) == {"rgb(255, 255, 255)"}
     with tab.expect_download() as download:
