@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
 
 import yaml
-from nbformat import NotebookNode
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -28,6 +27,8 @@ from ctxinfo_lib.scorers.naming import ScorerName
 from ctxinfo_lib.workflow import layout, notebooks
 
 if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
     from ctxinfo_lib.data.rated import RatedSet
 
 TrainingSet = Literal[
@@ -441,7 +442,7 @@ def _profile(name: str, notebook: str) -> dict[str, Any]:
     return base | own | {"grid": base["grid"] | grid, "set_later": set_later}
 
 
-def _source(notebook: str) -> NotebookNode:
+def _source(notebook: str) -> "NotebookNode":
     return notebooks.read(layout.notebook_path(layout.sources(), notebook))
 
 

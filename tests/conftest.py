@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from dataclasses import replace
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(100_000)  # or Python keeps searching all that torch imports for garbage
 
 ROOT = Path(__file__).parents[1]
 _MIRROR = os.environ.get("CTXINFO_MIRROR", "")

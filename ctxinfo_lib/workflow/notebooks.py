@@ -1,5 +1,7 @@
 """Read notebooks, execute them with papermill, and strip what belongs to one machine or moment."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
@@ -8,15 +10,17 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING, Any
 
 from ctxinfo_lib.errors import UserError
 from ctxinfo_lib.workflow import layout
 from ctxinfo_lib.workflow.files import digest, keep_edited, write_text
 
+if TYPE_CHECKING:  # nbformat takes seconds to import, and a worker never needs it
+    from nbformat import NotebookNode
+
+# Importing torch or Sphinx makes millions of lasting objects, which Python would keep searching for garbage.
+FEWER_COLLECTIONS = "import gc; gc.set_threshold(100_000)"
 INJECTED = "injected-parameters"
 RUN = "ctxinfo_run"  # in the metadata of a chapter's first and last outputs: the run that gave them
 RAN_CODE = "ctxinfo_code"  # in a published notebook's metadata: the digest of the code that gave its outputs
@@ -26,6 +30,8 @@ _PARAMETER = re.compile(r"^(\w+) = .*?(?:  # (.+))?$", re.MULTILINE)
 
 
 def read(path: Path) -> NotebookNode:
+    import nbformat
+
     try:
         return nbformat.read(path, as_version=4)
     except (OSError, ValueError) as error:
@@ -33,6 +39,8 @@ def read(path: Path) -> NotebookNode:
 
 
 def write(path: Path, notebook: NotebookNode) -> None:
+    import nbformat
+
     write_text(path, nbformat.writes(notebook) + "\n")
 
 
@@ -129,9 +137,10 @@ def make_room(folder: Path, names: Iterable[str]) -> None:
 def _own_kernel(environment: Mapping[str, str]) -> Iterator[None]:
     """Make `python3` mean this interpreter, whatever kernels the user has installed."""
     python = [sys.executable, "-W", "ignore:IProgress not found"]  # no widget could be shown anyway
+    launch = f"{FEWER_COLLECTIONS}; from ipykernel import kernelapp; kernelapp.launch_new_instance()"
     spec = {
         # A kernel is interrupted as it is shut down, and may log that as an error.
-        "argv": [*python, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"],
+        "argv": [*python, "-c", launch, "-f", "{connection_file}", "--log-level=CRITICAL"],
         "display_name": "Python 3",
         "language": "python",
         "env": {name: value.replace("$", "$$") for name, value in environment.items()},
