@@ -57,14 +57,14 @@ def constant(ax: Axes, prediction: pd.DataFrame) -> Numbers:
     return {f"error_{model}": text for model, text in _dots(ax, names, errors, "bert_scaled", 3).items()}
 
 
-def real_text(ax: Axes, people: pd.DataFrame) -> Numbers:
+def real_text(ax: Axes, benchmark: pd.DataFrame) -> Numbers:
     names = {
         "length_chars": "counting characters",
         "best-1": "trained on the\npaper's sentences",
         "best": "trained on real text\n(our scorer)",
     }
-    rows = people[people["output"] == "score"].itertuples()
-    found = {row.model: (row.spearman, row.spearman_low, row.spearman_high) for row in rows}
+    rows = benchmark[benchmark["test"] == "passages"].itertuples()
+    found = {row.model: (row.value, row.value_low, row.value_high) for row in rows}
     ax.set_xlabel("agreement with people")
     shown = _dots(ax, names, found, "best", 2)
     return {f"people_{model.replace('-', '_')}": text for model, text in shown.items()}
@@ -81,7 +81,7 @@ def few_sentences(ax: Axes, crossed: pd.DataFrame) -> Numbers:
 # Each one's chapter, and the tables that it takes.
 FINDINGS: dict[Finding, tuple[str, ...]] = {
     constant: ("02_prediction", "prediction"),
-    real_text: ("07_better_scorer", "scorer_people"),
+    real_text: ("07_better_scorer", "scorer_benchmark"),
     few_sentences: ("05_nonce2vec", "nonce_crossed"),
 }
 IN_THE_README = constant
