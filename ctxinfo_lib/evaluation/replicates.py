@@ -5,17 +5,40 @@ replicates. Conditions share their resamples, so any arithmetic on draws is pair
 """
 
 import json
+import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 REPLICATES = 200
+_LEFT_OUT = 0.1  # of the words
 
 
 def resamples(size: int) -> np.ndarray:
     """Positions, a row for each draw: the items as they are, and then each resample."""
     return np.vstack([np.arange(size), np.random.default_rng(size).integers(size, size=(REPLICATES, size))])
+
+
+def kept_words(words: Iterable[str]) -> np.ndarray:
+    """(draws, words): all the words, and then samples that each lack a random tenth of them.
+
+    A word is missing from the same samples in every task, so the draws of different tasks can be pooled.
+    """
+    chances = [np.random.default_rng(zlib.crc32(word.encode())).random(REPLICATES) for word in words]
+    return np.vstack([np.ones(len(chances), bool), np.transpose(chances) >= _LEFT_OUT])
+
+
+def as_draws(values: np.ndarray) -> np.ndarray:
+    """From a metric on the samples of `kept_words`, which vary less than new words would (a jackknife)."""
+    return values[0] + (values - values[0]) * np.sqrt((1 - _LEFT_OUT) / _LEFT_OUT)
+
+
+def mean_over_words(values: pd.Series) -> np.ndarray:
+    """The draws of the mean of a value for each word."""
+    kept, mean = kept_words(values.index), values.mean()
+    return as_draws(mean + kept @ (values.to_numpy() - mean) / kept.sum(1).clip(1))
 
 
 def stored(metric: str, values: np.ndarray) -> dict[str, object]:
@@ -63,9 +86,9 @@ def difference(first: pd.DataFrame, second: pd.DataFrame, metric: str) -> np.nda
     return _over_seeds(ours) - _over_seeds(theirs)
 
 
-def normal_interval(values: np.ndarray, widening: float = 1) -> tuple[float, float, float]:
-    """The estimate, with 1.96 standard deviations of its replicates on each side, times `widening`."""
-    half = 1.96 * widening * float(np.std(values[1:], ddof=1))
+def normal_interval(values: np.ndarray) -> tuple[float, float, float]:
+    """The estimate, with 1.96 standard deviations of its replicates on each side."""
+    half = 1.96 * float(np.std(values[1:], ddof=1))
     return float(values[0]), float(values[0]) - half, float(values[0]) + half
 
 

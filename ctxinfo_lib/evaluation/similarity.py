@@ -1,5 +1,6 @@
 """Judge learned word vectors."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,8 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
-from ctxinfo_lib.evaluation.metrics import spearman
-from ctxinfo_lib.evaluation.replicates import resamples
+from ctxinfo_lib.evaluation.replicates import as_draws, kept_words, resamples
 
 Vectors = Mapping[str, np.ndarray]
 
@@ -42,20 +42,29 @@ def pair_spearman(pairs: pd.DataFrame, learned: Vectors, gold: Vectors | None = 
     return (standard_ranks(cosines) * standard_ranks(pairs["similarity"])).sum(1)
 
 
-def influences(cosines: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    """How much each pair adds to Spearman's correlation, by leaving it out."""
-    without = [spearman(np.delete(cosines, i), np.delete(ratings, i)) for i in range(len(cosines))]
-    return spearman(cosines, ratings) - np.array(without)
+def kept_pairs(pairs: pd.DataFrame) -> np.ndarray:
+    """(draws, pairs): a word that `kept_words` leaves out takes all its pairs with it.
+
+    A pair that can go with either word adds its own noise twice, so intervals err on the wide side, by 1.45
+    times at most. To spare them that, a word with no other pair goes only with its partner.
+    """
+    uses = Counter([*pairs["first"], *pairs["second"]])
+    first, second = (pairs[side].to_numpy() for side in ("first", "second"))
+    first = np.where([uses[word] == 1 for word in first], second, first)
+    second = np.where([uses[word] == 1 for word in second], first, second)
+    return kept_words(first) & kept_words(second)
 
 
-def widening(pairs: pd.DataFrame, influence: np.ndarray) -> float:
-    """The standard error with the covariance of pairs that share a word, over that without it. At least 1."""
-    ends = [pairs[column].to_numpy() for column in ("first", "second")]
-    share_a_word = np.any([one[:, None] == other for one in ends for other in ends], axis=0)
-    centred = influence - influence.mean()
-    if not (alone := centred @ centred):
-        return 1.0
-    return float(np.sqrt(max(centred @ share_a_word @ centred / alone, 1)))
+def spearman_over_words(pairs: pd.DataFrame, learned: Vectors) -> np.ndarray:
+    """As `pair_spearman`, but the draws vary the words, since a word's vector serves all its pairs."""
+    kept = kept_pairs(pairs)
+
+    def standard_ranks(values: ArrayLike) -> np.ndarray:
+        ranks = rankdata(np.where(kept, values, np.inf), axis=1)  # the others come last, and count as 0
+        return unit(kept * (ranks - (kept.sum(1, keepdims=True) + 1) / 2))
+
+    cosines = pair_cosines(pairs, learned)
+    return as_draws((standard_ranks(cosines) * standard_ranks(pairs["similarity"])).sum(1))
 
 
 def gold_ranks(learned: Vectors, index: Mapping[str, int], vocabulary: np.ndarray) -> np.ndarray:

@@ -168,15 +168,19 @@ class Split:
         """The task's pairs whose words are both targets."""
         return self._pairs_among(self.pools)
 
+    def sentences(self) -> Iterator[list[str]]:
+        """The corpus as the learners read it, up to where it has given enough for the background."""
+        with (self._folder / "text.txt").open(encoding="utf-8") as text:
+            yield from map(str.split, text)
+
     def _text_without(self, held_out: frozenset[str]) -> Iterator[list[str]]:
         room = self.background_words
-        with (self._folder / "text.txt").open(encoding="utf-8") as text:
-            for tokens in map(str.split, text):
-                if room <= 0:
-                    return
-                if held_out.isdisjoint(tokens):
-                    room -= len(tokens)
-                    yield from lines_of(tokens)
+        for tokens in self.sentences():
+            if room <= 0:
+                return
+            if held_out.isdisjoint(tokens):
+                room -= len(tokens)
+                yield from lines_of(tokens)
 
     def background(
         self, held_out: Collection[str], mixed_in: Sequence[list[str]] = ()

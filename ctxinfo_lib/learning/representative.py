@@ -1,4 +1,4 @@
-"""`representative`: the few sentences whose contexts, taken together, are most like those of the whole pool."""
+"""`representative`: the few sentences whose contexts, taken together, are most like the whole pool's."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
