@@ -126,13 +126,12 @@ Item = TypeVar("Item")
 Whole = Annotated[int, BeforeValidator(_not_a_flag), Field(ge=0, lt=2**31)]
 Count = Annotated[int, BeforeValidator(_not_a_flag), Field(ge=1, lt=2**40)]
 Rate = Annotated[float, BeforeValidator(_not_a_flag), Field(gt=0, allow_inf_nan=False)]
-Share = Annotated[float, BeforeValidator(_not_a_flag), Field(ge=0, le=1)]
 AnyOf = Annotated[list[Item], BeforeValidator(_as_list), AfterValidator(_distinct)]
 SomeOf = Annotated[AnyOf[Item], Field(min_length=1)]
 NewPath = Annotated[Path, BeforeValidator(_as_path)]
 ExistingPath = Annotated[NewPath, AfterValidator(_exists)]
 Encoder = Annotated[str, Field(min_length=1)]
-PoolScorer = Annotated[str, _scorer_or("bert_att", "bert_scaled", "length_chars")]
+PoolScorer = Annotated[str, _scorer_or("bert_att", "bert_att_single", "bert_scaled", "length_chars")]
 Examples = Annotated[
     list[Annotated[str, AfterValidator(_has_one_blank)]],
     BeforeValidator(_as_sentences),
@@ -208,7 +207,6 @@ class Values(BaseModel):
     update_epochs: Count = 5
     plain_update: bool = False
     added_ks: AnyOf[Count] = [4, 16]
-    diversities: SomeOf[Share] = [0.5]
     pool_size: Count = 10
     alphas: SomeOf[Rate] = [1.0]
     epochs: SomeOf[Count] = [1]

@@ -58,22 +58,24 @@ def matching_k(ks: Sequence[int], curve: Sequence[float] | np.ndarray, level: fl
     return float(np.exp(np.interp(level, curve[step], np.log(ks[step]))))
 
 
-def _log_ratios(chosen: pd.DataFrame, random: pd.DataFrame) -> np.ndarray:
+def _log_ratios(chosen: pd.DataFrame, random: pd.DataFrame, metric: str) -> np.ndarray:
     """Draws, for the rows of one curriculum at one k, against the rows of `random` at every k."""
     ks, each = zip(*random.groupby("k"), strict=True)
-    curve = np.array([draws(rows, "spearman") for rows in each])
-    matches = [matching_k(ks, curve[:, i], level) for i, level in enumerate(draws(chosen, "spearman"))]
+    curve = np.array([draws(rows, metric) for rows in each])
+    matches = [matching_k(ks, curve[:, i], level) for i, level in enumerate(draws(chosen, metric))]
     return np.log(np.array(matches) / chosen["k"].iloc[0])
 
 
-def efficiency(cells: Iterable[tuple[pd.DataFrame, pd.DataFrame]]) -> dict[str, float]:
+def efficiency(
+    cells: Iterable[tuple[pd.DataFrame, pd.DataFrame]], metric: str = "spearman"
+) -> dict[str, float]:
     """How many random sentences teach as much as one chosen sentence, as a geometric mean over cells.
 
     A cell is the rows of a curriculum at one k, and those of `random` at every k.
     """
     in_sentences, lengths = [], []
     for chosen, random in cells:
-        in_sentences.append(_log_ratios(chosen, random))
+        in_sentences.append(_log_ratios(chosen, random, metric))
         usual, taken = (rows["tokens"].sum() / rows["k"].sum() for rows in (random, chosen))
         lengths.append(np.log(usual / taken))
     ratio, *replicates = np.exp(np.mean(in_sentences, axis=0))

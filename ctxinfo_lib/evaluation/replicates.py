@@ -6,7 +6,7 @@ replicates. Conditions share their resamples, so any arithmetic on draws is pair
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -105,6 +105,32 @@ def gap(rows: pd.DataFrame, metric: str, column: str, first: object, second: obj
         return None
     ours, theirs = (side[side["k"].isin(shared)] for side in sides)
     return difference(ours, theirs, metric)
+
+
+def gaps(
+    rows: pd.DataFrame, metric: str, first: object, second: object, column: str = "curriculum"
+) -> dict[str, np.ndarray]:
+    """`gap` for each learner and task that has one."""
+    cells = groups(rows, *(name for name in ("learner", "task") if name != column))
+    found = {", ".join(cell): gap(own, metric, column, first, second) for cell, own in cells}
+    return {cell: values for cell, values in found.items() if values is not None}
+
+
+def pooled(each: Mapping[str, np.ndarray]) -> tuple[float, float, float]:
+    """The mean of several estimates, and its interval. It is NaN if there are none."""
+    if not each:
+        return np.nan, np.nan, np.nan
+    return normal_interval(np.mean(list(each.values()), axis=0))
+
+
+def gains_by_k(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """`mean`, `low` and `high` of each curriculum's gain over `random` at each k, over learners and tasks."""
+    found = [
+        (name, k, *pooled(gaps(at_k, metric, name, "random")))
+        for name in rows["curriculum"].unique()
+        for (k,), at_k in groups(rows, "k")
+    ]
+    return pd.DataFrame(found, columns=["curriculum", "k", "mean", "low", "high"]).dropna()
 
 
 def curves(rows: pd.DataFrame, metric: str, against: str | None = None) -> pd.DataFrame:

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
 
 from ctxinfo_lib.data.corpus import Corpus
-from ctxinfo_lib.evaluation.metrics import spearman
+from ctxinfo_lib.evaluation.replicates import mean_over_words, stored
+from ctxinfo_lib.evaluation.similarity import unit
 from ctxinfo_lib.learning.background import Background
 from ctxinfo_lib.learning.curricula import UNSCORED, choose, select, word_random
 from ctxinfo_lib.learning.pools import LONGEST, Pooled, Split, plain_words, prepare
@@ -25,11 +28,17 @@ from ctxinfo_lib.workflow.run import Run
 if TYPE_CHECKING:
     from gensim.models import Word2Vec
 
+    from ctxinfo_lib.data.rated import RatedSet
     from ctxinfo_lib.parameters import Parameters
 
 Scores = dict[str, np.ndarray]  # for each word, a score for each sentence of its pool
 
-_FITTED = ("bert_att", "bert_scaled")  # the paper's models, fitted to a whole rated set
+# The paper's models, each fitted to a whole rated set: the one named here, or else that of `train`.
+_FITTED = {
+    "bert_att": ("bert_att", ""),
+    "bert_scaled": ("bert_scaled", ""),
+    "bert_att_single": ("bert_att", "single"),
+}
 _SLOW = ("best", *_FITTED)  # their scores are result rows, so that new curricula need not wait hours for them
 _SHARD = 2048  # sentences, or one word's if that is more
 _PARTS = 8  # a fixed number, so that those rows can be asked for without reading the corpus
@@ -114,7 +123,7 @@ class Study:
         self, pooled: Pooled, scorer: str, curriculum: str, k: int, seed: int
     ) -> dict[str, Any]:
         """All that determines `choose`, besides its arguments."""
-        settings = self.settings(pooled, scorer)
+        settings = self.settings(pooled, scorer) if scorer else pooled.settings
         if not isinstance(curriculum, Named):
             return settings
         self.score_ahead([(pooled, scorer)])
@@ -128,7 +137,7 @@ class Study:
         scored = [(self.split(one["task"], one.get("pool")), one["scorer"]) for one in conditions]
         splits = tuple(dict.fromkeys(split for split, _ in scored))
         self._run.build("corpus", {splits: partial(prepare, splits)})
-        self.score_ahead(dict.fromkeys(scored))
+        self.score_ahead((split, scorer) for split, scorer in dict.fromkeys(scored) if scorer)
         learners = {(one["task"], one["learner"]) for one in conditions if backgrounds and "learner" in one}
         self._run.build("backgrounds", {pair: partial(self.background, *pair) for pair in sorted(learners)})
 
@@ -141,11 +150,15 @@ class Study:
                 jobs[place, words[0]] = partial(self._shard, pooled, scorer, words)
         self._run.build("scores", jobs)
 
+    def _fitted(self, scorer: str) -> tuple[str, "RatedSet"]:
+        model, rated = _FITTED[scorer]
+        return model, self._p.rated_set(rated or self._p.train)
+
     def _scoring_of(self, scorer: str) -> dict[str, Any]:
         if scorer not in self._scoring:
             if scorer in _FITTED:
-                settings = self._p.setup().settings(scorer, self._p.rated_set(self._p.train))
-                self._scoring[scorer] = {"model": scorer, **settings}
+                model, rated = self._fitted(scorer)
+                self._scoring[scorer] = {"model": model, **self._p.setup().settings(model, rated)}
             elif scorer == "length_chars":
                 self._scoring[scorer] = {"model": scorer}
             else:
@@ -160,7 +173,7 @@ class Study:
         if scorer in _FITTED:
             from ctxinfo_lib.models.network import trained_network
 
-            network = trained_network(scorer, self._p.rated_set(self._p.train), self._p.setup())
+            network = trained_network(*self._fitted(scorer), self._p.setup())
             scores = network.score(list(map(mask, sentences, targets)))
         elif scorer == "length_chars":
             scores = [len(text) for text in map(mask, sentences, targets)]
@@ -218,10 +231,10 @@ def score_profile(split: Split, scores: Scores, bins: int = 20) -> dict[str, Any
                 if count
             ]
     counts, edges = np.histogram(values, bins)
-    characters = [len(sentence) for pool in split.pools.values() for sentence in pool]
+    ranks = [unit(rankdata(array) - (array.size + 1) / 2).reshape(array.shape) for array in (values, lengths)]
+    by_word = len(values) * (ranks[0] * ranks[1]).sum(1)  # their mean is Spearman's correlation
     return {
         "histogram": [counts.tolist(), edges.round(4).tolist()],
         "by_length": by_length,
-        "spearman_words": spearman(values.ravel(), lengths.ravel()),
-        "spearman_chars": spearman(values.ravel(), characters),
+        **stored("spearman_words", mean_over_words(pd.Series(by_word, list(split.pools)))),
     }

@@ -17,7 +17,6 @@ _MARKS = {
     ),
     "block_version": ("blocks",),
     "ranks_version": ("attention", "attention_luck", "last_layer", "real_clues"),
-    "update_version": ("curricula", "curricula_plain", "curricula_large", "shared_words"),
     "learner_version": ("nonce", "nonce_crossed", "nonce_variants", "nonce_benchmarks", "process", "genres"),
     "tests_version": ("process", "genres"),
     "probes_version": ("process", "genres", "probes"),
@@ -25,17 +24,12 @@ _MARKS = {
     "checks_version": ("scorer_checks",),
     "speed_version": ("startup",),
 }  # fmt: skip
-_ADDED_CURRICULA = ("longest", "matched_low", "matched_high", "scaffolded", "reversed", "diverse")
 
 
 def _marks(table: str, labels: Labels) -> dict[str, int]:
     marks = {mark: 1 for mark, tables in _MARKS.items() if table in tables}
     if labels.get("learner") == "own":
         del marks["learner_version"]
-    if table == "pools":
-        marks["profile_version"] = 2
-    if table == "curricula" and labels["curriculum"] in _ADDED_CURRICULA:
-        marks["added_version"] = 1
     if table in ("process", "genres") and labels["learner"] == "nonce2vec":
         marks["nonce_version"] = 1
     if table == "speed":
