@@ -78,14 +78,14 @@ def set_aside(check: Check, reason: str) -> Check:
     return replace(check, mark=UNCLEAR, doubt=reason)
 
 
-def pooled_gain(label: str, gains: Mapping[str, np.ndarray], widening: float = 1) -> list[Check]:
+def pooled_gain(label: str, gains: Mapping[str, np.ndarray]) -> list[Check]:
     """One check that the mean of some gains is above zero, and beneath it each gain. A gain is draws."""
     if not gains:
         return []
-    pooled = above_zero(label, normal_interval(np.mean(list(gains.values()), axis=0), widening))
+    pooled = above_zero(label, normal_interval(np.mean(list(gains.values()), axis=0)))
     if len(gains) == 1:
         return [pooled]
-    return [pooled, *beneath(above_zero(name, normal_interval(one, widening)) for name, one in gains.items())]
+    return [pooled, *beneath(above_zero(name, normal_interval(one)) for name, one in gains.items())]
 
 
 def verdict_of(checks: Iterable[Check]) -> str:

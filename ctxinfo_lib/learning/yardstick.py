@@ -1,8 +1,8 @@
 """Experiment 3's measure word by word: gold vectors, learned from sentences that are in no pool."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,15 +10,15 @@ import pandas as pd
 from scipy.linalg import svd
 
 from ctxinfo_lib.errors import UserError
+from ctxinfo_lib.evaluation.replicates import REPLICATES
 from ctxinfo_lib.evaluation.similarity import unit
 from ctxinfo_lib.learning.background import Background, word_vectors
 from ctxinfo_lib.learning.pools import Split, lines_of, plain_words
 from ctxinfo_lib.learning.representative import context_weights
+from ctxinfo_lib.learning.study import Scores, Study
 
 if TYPE_CHECKING:
     from gensim.models import Word2Vec
-
-Scores = dict[str, np.ndarray]  # for each word, a score for each sentence of its pool
 
 DIMENSIONS, EPOCHS = 100, 3
 SENTENCES = 400  # for each target, where the corpus has so many
@@ -46,10 +46,6 @@ class Yardstick:
     def __init__(self, split: Split, dimensions: int, min_count: int) -> None:
         self._split = split
         self._learner = Background("word2vec", min(dimensions, DIMENSIONS), min_count, EPOCHS, split.seed)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A worker is sent no model, and maps it from the cache."""
-        return {"_split": self._split, "_learner": self._learner}
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -100,7 +96,6 @@ class Yardstick:
     def _directions(self) -> np.ndarray:
         return centred(self.model.wv.vectors)
 
-    @cached_property
     def oracle(self) -> Scores:
         """Scores that cheat: how near the words around a target come to its gold vector."""
         scores = {word: np.zeros(len(pool)) for word, pool in self._split.pools.items()}
@@ -131,3 +126,42 @@ class Yardstick:
         return {word: means[word] @ direction for word in pools}, [
             self.model.wv.index_to_key[i] for i in order
         ]
+
+
+class YardstickStudy(Study):
+    """Experiment 3's pools with their gold vectors, and the settings of its rows."""
+
+    def yardstick(self, task: str, pool: int | None = None) -> Yardstick:
+        return Yardstick(self.split(task, pool), self._p.dimensions, self._p.min_count)
+
+    def update_settings(
+        self,
+        task: str,
+        learner: str,
+        scorer: str,
+        curriculum: str = "",
+        k: int = 0,
+        seed: int = 0,
+        pool: int | None = None,
+        **_: Any,
+    ) -> dict[str, Any]:
+        """All that determines an update and its measures, besides its condition and the code."""
+        return {
+            **self.choice_settings(self.split(task, pool), scorer, curriculum, k, seed),
+            **self.learner(learner).settings,
+            **self.yardstick(task, pool).settings,
+            "update_epochs": self._p.update_epochs,
+            "plain_update": self._p.plain_update,
+            "replicates": REPLICATES,
+        }
+
+    def pool_settings(self, task: str, scorer: str, **_: Any) -> dict[str, Any]:
+        return self.settings(self.split(task), scorer) | self.yardstick(task).settings
+
+    def prepare(self, conditions: Iterable[dict[str, Any]], backgrounds: bool = True) -> None:
+        conditions = list(conditions)
+        super().prepare(conditions, backgrounds)
+        splits = {(one["task"], one.get("pool")): None for one in conditions}
+        self._run.build(
+            "gold", {split: partial(getattr, self.yardstick(*split), "words") for split in splits}
+        )

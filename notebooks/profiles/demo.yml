@@ -33,9 +33,11 @@ all:
   sentences_per_word: 8
   ks: [1, 2, 4]
   added_ks: [2]
+  repeats: 1
   grid:
     curricula: [{}]
     added_curricula: [{learner: word2vec}]
+    curricula_controls: [{learner: word2vec, ranked_by: [oracle, register, remainder]}]
 
 05_nonce2vec:
   sentences_per_word: 32

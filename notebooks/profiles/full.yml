@@ -45,26 +45,40 @@ all:
     clues: [{model: [bert_att, untrained, occlusion, bert_late], train: natural_passages}]
 
 04_batch_curricula:
-  scorers: [fast-1, fast, bert_scaled]
-  tasks: [simlex, simverb, wordsim]
+  scorers: [bert_scaled]
+  tasks: [simlex, simverb, wordsim, men, mturk]
   sentences_per_word: 128
-  ks: [1, 2, 4, 8, 16, 32, 64, 128]
-  added_ks: [4, 16, 64]
-  diversities: [0.25, 0.5, 0.75, 1]
+  ks: [1, 2, 4, 8, 16, 32]
+  added_ks: [4, 16]
+  repeats: 1
   grid:
     curricula:
-      - {scorer: [fast-1, fast], task: [simlex, simverb, wordsim], learner: word2vec, seeds: 5}
-      - {scorer: [fast-1, fast], task: [simlex, simverb, wordsim], learner: fasttext, seeds: 1}
-      - {scorer: fast-1, task: simlex, learner: fasttext, seeds: 3}
-      - {scorer: bert_scaled, task: simlex, learner: word2vec, seeds: 5}
-      - {scorer: bert_scaled, task: simlex, learner: fasttext, seeds: 1}
+      - {learner: word2vec}
+      - {learner: fasttext, task: [simlex, simverb, wordsim, men]}
+      - {learner: word2vec, curriculum: random, k: [64, 128]}
+      - {learner: fasttext, task: men, curriculum: random, k: [64, 128]}
+      - {learner: word2vec, task: wordsim, curriculum: [low, high], k: 64}
+      - {learner: word2vec, scorer: fast, task: [simlex, simverb, wordsim, men],
+         curriculum: [low, random, high], k: [4, 16]}
+      - {learner: word2vec, scorer: fast-1, task: [simlex, wordsim],
+         curriculum: [low, random, high], k: [4, 16]}
+      - {learner: word2vec, scorer: bert_att_single, task: simlex, curriculum: [low, random, high]}
     added_curricula:
-      - {scorer: [fast-1, fast], task: [simlex, wordsim], learner: word2vec}
+      - {learner: word2vec, task: [simlex, wordsim]}
+      - {learner: word2vec, curriculum: [matched_low, matched_high], k: 4}
+      - {learner: fasttext, task: [simlex, simverb, wordsim, men],
+         curriculum: [matched_low, matched_high], k: 4}
+      - {learner: word2vec, curriculum: representative, k: [2, 4, 8, 16]}
+      - {learner: fasttext, task: [simlex, simverb, wordsim, men],
+         curriculum: representative, k: [2, 4, 8, 16]}
+    curricula_controls:
+      - {learner: word2vec, ranked_by: oracle}
+      - {learner: word2vec, task: [simlex, simverb, men], ranked_by: [register, remainder]}
+      - {learner: word2vec, scorer: fast, task: [simlex, simverb], ranked_by: [register, remainder]}
     curricula_plain:
-      - {scorer: bert_scaled, task: simlex, learner: word2vec, seeds: 1}
+      - {learner: word2vec, task: simlex, curriculum: [low, random, high], k: [4, 16]}
     curricula_large:
-      - {scorer: fast, task: simlex, learner: word2vec, seeds: 3,
-         curriculum: [low, random, high], pool: 512, k: [256, 512]}
+      - {learner: word2vec, scorer: fast, task: simlex, curriculum: [low, random, high], pool: 512, k: 256}
 
 05_nonce2vec:
   scorers: [fast, fast-1]

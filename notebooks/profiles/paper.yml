@@ -35,10 +35,10 @@ all:
 04_batch_curricula:
   ks: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
   added_ks: [4, 16, 64]
-  diversities: [0.25, 0.5, 0.75, 1]
   grid:
     curricula: [{}]
-    added_curricula: [{task: [simlex, wordsim], learner: word2vec}]
+    added_curricula: [{learner: word2vec}]
+    curricula_controls: [{learner: word2vec, ranked_by: [oracle, register, remainder]}]
 
 05_nonce2vec:
   tasks: [simlex]

@@ -15,11 +15,13 @@
     clues: [{model: [bert_att, untrained, occlusion, bert_late]}]
 
 04_batch_curricula:
+  tasks: [simlex, men]
   grid:
     curricula:
       - {learner: word2vec}
-      - {learner: fasttext, seeds: 2}
+      - {learner: fasttext, task: simlex, seeds: 1}
     added_curricula: [{learner: word2vec}]
+    curricula_controls: [{learner: word2vec, ranked_by: [oracle, register, remainder], seeds: 1}]
 
 05_nonce2vec:
   sentences_per_word: 96
