@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
+from ctxinfo_lib.evaluation.similarity import unit
 from ctxinfo_lib.learning.pools import plain_words
 
 if TYPE_CHECKING:
     from gensim.models import Word2Vec
 
-_ALWAYS_KEPT = 2**32  # gensim's scale for a word's chance to survive subsampling
+
+def _survival(model: "Word2Vec") -> np.ndarray:
+    """Each known word's chance of surviving subsampling."""
+    return model.wv.expandos["sample_int"] / 2**32
 
 
 def context_weights(word: str, sentences: Sequence[str], model: "Word2Vec") -> sparse.csr_array:
     """(sentences, vocabulary): how often skip-gram can expect to pair each known word with this one."""
-    index, survives = model.wv.key_to_index, model.wv.expandos["sample_int"] / _ALWAYS_KEPT
+    index, survives = model.wv.key_to_index, _survival(model)
     rows, columns, weights = [], [], []
     for row, tokens in enumerate(map(plain_words, sentences)):
         at = tokens.index(word)
@@ -32,28 +36,41 @@ def context_weights(word: str, sentences: Sequence[str], model: "Word2Vec") -> s
     return sparse.csr_array((weights, (rows, columns)), shape=(len(sentences), len(index)), dtype=float)
 
 
-def whitened(vectors: np.ndarray, use: np.ndarray) -> np.ndarray:
-    """Centred, and with the same spread in every direction, when each row counts as much as its `use`."""
-    share = use / max(use.sum(), 1e-12)
+def _typical_company(word: str, pool: Sequence[str], near: sparse.csr_array, model: "Word2Vec") -> np.ndarray:
+    """A weight for each known word: half from the pool's windows, and half from its whole sentences."""
+    index = model.wv.key_to_index
+    met = [index[token] for text in pool for token in plain_words(text) if token in index and token != word]
+    anywhere = np.bincount(met, minlength=len(index)) * _survival(model)
+    return sum(weights / max(weights.sum(), 1e-12) for weights in (near.sum(0), anywhere))
+
+
+def _centred_and_spread(vectors: np.ndarray, use: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The centred vectors along their principal axes, and the spread along each. A row counts as its use."""
+    share = use / use.sum()
     centred = vectors - share @ vectors
-    variances, directions = np.linalg.eigh(centred.T * share @ centred)
-    return centred @ directions / np.sqrt(variances.clip(0) + 1e-3 * variances.mean() + 1e-12)
+    variances, axes = np.linalg.eigh(centred.T * share @ centred)
+    return centred @ axes, np.sqrt(variances.clip(0) + 1e-3 * variances.mean() + 1e-12)
 
 
-def herd(vectors: np.ndarray, k: int) -> list[int]:
-    """Take, k times, the row that brings the sum of those taken nearest in direction to the sum of all."""
-    goal, taken = vectors.sum(0), []
+def herd(vectors: np.ndarray, goal: np.ndarray, k: int) -> list[int]:
+    """Take, k times, the row that brings the sum of those taken nearest in direction to the goal."""
+    taken: list[int] = []
     for _ in range(k):
-        sums = vectors[taken].sum(0) + vectors
-        nearness = sums @ goal / np.maximum(np.linalg.norm(sums, axis=1), 1e-12)
-        nearness[taken] = -np.inf
-        taken.append(int(nearness.round(6).argmax()))  # rounded, so that a tie goes to the first
+        cosines = unit(vectors[taken].sum(0) + vectors) @ unit(goal)
+        cosines[taken] = -np.inf
+        taken.append(int(cosines.round(9).argmax()))  # rounded, so that a tie goes to the first
     return taken
 
 
 def representative(pools: Mapping[str, list[str]], model: "Word2Vec", k: int) -> dict[str, list[str]]:
     """Each word's k sentences, best first. `model` is the background, whose output vectors are read."""
-    weights = {word: context_weights(word, pool, model) for word, pool in pools.items()}
-    use = np.sum([own.sum(0) for own in weights.values()], axis=0)
-    outputs = whitened(np.asarray(model.syn1neg, float), use)
-    return {word: [pool[i] for i in herd(weights[word] @ outputs, k)] for word, pool in pools.items()}
+    use = model.wv.expandos["count"] * _survival(model)
+    outputs, spread = _centred_and_spread(np.asarray(model.syn1neg, float), use)
+    chosen = {}
+    for word, pool in pools.items():
+        near = context_weights(word, pool, model)
+        company = sparse.csr_array(_typical_company(word, pool, near, model)[None])
+        # A few steps move a vector mostly along the broad axes, so the goal leans to the narrow ones.
+        goal = (company @ outputs)[0] / spread
+        chosen[word] = [pool[i] for i in herd(near @ outputs, goal, k)]
+    return chosen
