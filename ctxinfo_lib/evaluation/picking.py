@@ -1,11 +1,7 @@
 """How well scores choose among a word's contexts. A table has `word`, `label` and `score`."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
-
-from ctxinfo_lib.evaluation.metrics import spearman
 
 GOOD, BAD = 6.5 / 9, 2.5 / 9  # ratings of 7 or more, and of 2 or less
 ALIKE = 1 / 9  # one step of the rating scale
@@ -30,26 +26,50 @@ def centred(table: pd.DataFrame, *groups: str) -> pd.DataFrame:
     return (both - means).round(9).set_index(table["word"])
 
 
-def resampled(measure: Callable[..., float], items: pd.DataFrame, seed: int = 0) -> np.ndarray:
-    """The measure of the items' columns, and then of each resample of the words that index them.
+def _counts(items: pd.DataFrame, seed: int) -> np.ndarray:
+    """(1 + resamples, items): how often each item is drawn, when words are. The first row has each once."""
+    word, names = pd.factorize(items.index, sort=True)
+    random, size = np.random.default_rng(seed), len(names)
+    draws = [np.bincount(random.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES)]
+    return np.vstack([np.ones(size), *draws])[:, word]
 
-    Items with the same words get the same resamples, so their difference is paired.
+
+def _centred_ranks(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each item's rank in each resample, less the mean rank. Ties share theirs."""
+    order = np.argsort(values)
+    distinct, starts = np.unique(values[order], return_index=True)
+    tied = np.add.reduceat(counts[:, order], starts, axis=1)
+    ranks = tied.cumsum(1) - tied / 2 - counts.sum(1, keepdims=True) / 2
+    return ranks[:, np.searchsorted(distinct, values)]
+
+
+def spearmans(items: pd.DataFrame, seed: int = 0) -> np.ndarray:
+    """Between two columns: over all items, and then in each resample of the words that index them.
+
+    Items with the same words get the same resamples, so their difference is paired. Taking all resamples at
+    once is what lets `evaluate` answer in seconds. A constant column gives 0.
     """
-    columns, rows = items.to_numpy().T, list(items.groupby(level=0).indices.values())
-    random, count = np.random.default_rng(seed), len(rows)
-    draws = [np.arange(count), *(random.integers(count, size=count) for _ in range(_RESAMPLES))]
-    return np.array([measure(*columns[:, np.concatenate([rows[word] for word in draw])]) for draw in draws])
+    counts = _counts(items, seed)
+    a, b = (_centred_ranks(column, counts) for column in items.to_numpy(float).T)
+    spread = np.sqrt((counts * a * a).sum(1) * (counts * b * b).sum(1))
+    return (counts * a * b).sum(1) / np.where(spread > 0, spread, np.inf)
+
+
+def shares_won(items: pd.DataFrame, seed: int = 0) -> np.ndarray:
+    """Likewise, the share of one column of leads that is above zero. A tie counts a half."""
+    counts = _counts(items, seed)
+    return counts @ np.heaviside(items.to_numpy(float)[:, 0], 0.5) / counts.sum(1)
 
 
 def estimate(values: np.ndarray, name: str) -> dict[str, float]:
-    """From what `resampled` gives: the figure, and the ends of its 95% interval."""
+    """From `spearmans` or `shares_won`: the figure, and the ends of its 95% interval."""
     low, high = np.quantile(values[1:], [0.025, 0.975])
     return {name: float(values[0]), f"{name}_low": float(low), f"{name}_high": float(high)}
 
 
 def within_word(table: pd.DataFrame, seed: int = 0) -> tuple[float, ...]:
     """Spearman and its interval, once each word's mean is taken from its labels and its scores."""
-    return tuple(estimate(resampled(spearman, centred(table, "word"), seed), "spearman").values())
+    return tuple(estimate(spearmans(centred(table, "word"), seed), "spearman").values())
 
 
 def good_first_picks(table: pd.DataFrame) -> float:

@@ -14,7 +14,7 @@ KEY = (
     "judged by its score. best_no_word is best with the word withheld. mlm_entropy is how sure RoBERTa is of "
     "the blank, mpnet is how alike MPNet finds the word and its context, and length_chars counts characters."
 )
-_LESS_BEST = "  less best"
+_DIFFERENCE = "... minus best"
 _STYLE = "body{font-family:sans-serif} td,th{padding:.2em .6em;text-align:left;white-space:pre}"
 
 
@@ -29,7 +29,7 @@ def wide(results: pd.DataFrame, differences: bool = True) -> pd.DataFrame:
     for model, rows in results.set_index("test").groupby("model", sort=False):
         shown = {"value": model}
         if differences and model != "best":
-            shown["difference"] = _LESS_BEST
+            shown["difference"] = _DIFFERENCE
         for column, title in shown.items():
             figures = rows[[column, f"{column}_low", f"{column}_high"]]
             lines.append((title, {name: interval(*own, digits=2) for name, own in figures.iterrows()}))

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ctxinfo_lib.data import benchmark
 from ctxinfo_lib.evaluation import picking
-from ctxinfo_lib.evaluation.metrics import spearman
 from ctxinfo_lib.scorers.predictions import STORED, AnyScorer, Entry, Predictions, predictions_of, published
 
 PEOPLE, MODEL = "people", "a model"
 SPEARMAN, WON = "Spearman", "share of pairs won"
+_MEASURES = {SPEARMAN: picking.spearmans, WON: picking.shares_won}
 
 
 def _against(label: str) -> Callable[[pd.DataFrame], pd.DataFrame]:
@@ -35,13 +34,6 @@ def _pairs(table: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(picking.leads(table).values()).to_frame()
 
 
-def _share_won(leads: np.ndarray) -> float:
-    return float(np.mean(np.sign(leads) + 1) / 2)  # a tie counts a half
-
-
-_MEASURES: dict[str, Callable[..., float]] = {SPEARMAN: spearman, WON: _share_won}
-
-
 @dataclass(frozen=True)
 class Test:
     """A column of the table."""
@@ -49,7 +41,7 @@ class Test:
     contexts: str
     labelled_by: str
     about: str
-    items: Callable[[pd.DataFrame], pd.DataFrame]  # from scored contexts to the measure's arguments, by word
+    items: Callable[[pd.DataFrame], pd.DataFrame]  # from scored contexts to what is measured, indexed by word
     measure: str = SPEARMAN
     output: str = "score"  # a scorer that lacks it is judged by its `score`
 
@@ -132,7 +124,7 @@ def result(name: str, predictions: Predictions, of_best: Predictions) -> dict[st
     """A scorer's figure on one test, and its difference from `best` on the same resamples of the words."""
     test = TESTS[name]
     (output, items), (_, best_items) = test.judged(predictions), test.judged(of_best)
-    own, best = (picking.resampled(_MEASURES[test.measure], one) for one in (items, best_items))
+    own, best = map(_MEASURES[test.measure], (items, best_items))
     return {
         "labelled_by": test.labelled_by,
         "output": output,

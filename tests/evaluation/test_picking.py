@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,6 +15,17 @@ def test_knowing_only_each_words_mean_earns_nothing_within_a_word():
     backwards = table(a=[(0.1, 0.2), (0.2, 0.1)], b=[(0.7, 0.9), (0.9, 0.7)])
     assert spearman(backwards["label"], backwards["score"]) == pytest.approx(0.6)
     assert picking.within_word(backwards) == pytest.approx((-1, -1, -1))
+
+
+def test_all_resamples_at_once_give_what_drawing_each_one_does():
+    random = np.random.default_rng(1)
+    items = pd.DataFrame(random.integers(4, size=(30, 2)), random.choice(list("abcdefg"), 30))  # with ties
+    words, random = sorted(set(items.index)), np.random.default_rng(0)
+    drawn = [items.loc[[words[index] for index in random.integers(7, size=7)]] for _ in range(20)]
+    assert picking.spearmans(items)[:21] == pytest.approx(
+        [spearman(*one.to_numpy().T) for one in [items, *drawn]]
+    )
+    assert not picking.spearmans(items.assign(level=1)[[0, "level"]]).any()
 
 
 def test_first_picks_share_a_tie():

@@ -24,8 +24,8 @@ from ctxinfo_lib.workflow.tables import stamp
 @pytest.fixture
 def offline(monkeypatch):
     """The built-in tests, on which none of ours may run."""
-    for name in TESTS.keys() - {"contrasts", "falsehoods"}:
-        monkeypatch.delitem(TESTS, name)
+    built_in = {name: TESTS[name] for name in ("contrasts", "falsehoods")}
+    monkeypatch.setattr("ctxinfo_lib.scorers.benchmark.TESTS", built_in)
     run = predictions.predict
 
     def only_the_users(entry, *more):
