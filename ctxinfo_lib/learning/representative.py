@@ -18,11 +18,11 @@ def _survival(model: "Word2Vec") -> np.ndarray:
     return model.wv.expandos["sample_int"] / 2**32
 
 
-def context_weights(word: str, sentences: Sequence[str], model: "Word2Vec") -> sparse.csr_array:
+def context_weights(word: str, sentences: Sequence[list[str]], model: "Word2Vec") -> sparse.csr_array:
     """(sentences, vocabulary): how often skip-gram can expect to pair each known word with this one."""
-    index, survives = model.wv.key_to_index, _survival(model)
+    index, survives = model.wv.key_to_index, _survival(model).tolist()
     rows, columns, weights = [], [], []
-    for row, tokens in enumerate(map(plain_words, sentences)):
+    for row, tokens in enumerate(sentences):
         at = tokens.index(word)
         for side in (reversed(tokens[:at]), tokens[at + 1 :]):
             between = 0.0  # unknown and subsampled words are dropped before the window is laid
@@ -36,10 +36,12 @@ def context_weights(word: str, sentences: Sequence[str], model: "Word2Vec") -> s
     return sparse.csr_array((weights, (rows, columns)), shape=(len(sentences), len(index)), dtype=float)
 
 
-def _typical_company(word: str, pool: Sequence[str], near: sparse.csr_array, model: "Word2Vec") -> np.ndarray:
+def _typical_company(
+    word: str, sentences: Sequence[list[str]], near: sparse.csr_array, model: "Word2Vec"
+) -> np.ndarray:
     """A weight for each known word: half from the pool's windows, and half from its whole sentences."""
     index = model.wv.key_to_index
-    met = [index[token] for text in pool for token in plain_words(text) if token in index and token != word]
+    met = [index[token] for tokens in sentences for token in tokens if token in index and token != word]
     anywhere = np.bincount(met, minlength=len(index)) * _survival(model)
     return sum(weights / max(weights.sum(), 1e-12) for weights in (near.sum(0), anywhere))
 
@@ -68,8 +70,9 @@ def representative(pools: Mapping[str, list[str]], model: "Word2Vec", k: int) ->
     outputs, spread = _centred_and_spread(np.asarray(model.syn1neg, float), use)
     chosen = {}
     for word, pool in pools.items():
-        near = context_weights(word, pool, model)
-        company = sparse.csr_array(_typical_company(word, pool, near, model)[None])
+        sentences = list(map(plain_words, pool))
+        near = context_weights(word, sentences, model)
+        company = sparse.csr_array(_typical_company(word, sentences, near, model)[None])
         # A few steps move a vector mostly along the broad axes, so the goal leans to the narrow ones.
         goal = (company @ outputs)[0] / spread
         chosen[word] = [pool[i] for i in herd(near @ outputs, goal, k)]

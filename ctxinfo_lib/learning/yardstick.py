@@ -100,7 +100,8 @@ class Yardstick:
         """Scores that cheat: how near the words around a target come to its gold vector."""
         scores = {word: np.zeros(len(pool)) for word, pool in self._split.pools.items()}
         for word in self.words:
-            contexts = context_weights(word, self._split.pools[word], self.model) @ self._directions
+            sentences = list(map(plain_words, self._split.pools[word]))
+            contexts = context_weights(word, sentences, self.model) @ self._directions
             scores[word] = unit(contexts) @ unit(self._directions[self.model.wv.key_to_index[word]])
         return scores
 
