@@ -187,7 +187,7 @@ class NotebookRun(Run):
         else:
             say(
                 "*The conclusions are left out, since they were written for other rows. Go by the verdicts "
-                f"and figures above. The mark of this run's rows is `{found}`.*"
+                f"and figures. The mark of this run's rows is `{found}`.*"
             )
 
     def finish(self) -> None:

@@ -42,6 +42,12 @@ def verdict_text(claim: Claim) -> str:
     return claim[0]["verdict"] + (f" ({'; '.join(notes)})" if notes else "")
 
 
+def _check_lines(checks: Sequence[Row]) -> list[str]:
+    doubts = sorted({check.get("doubt", "") for check in checks} - {""})
+    lines = [f"{check['mark']} {check['check']}: {check['figure']}" for check in checks]
+    return [*lines, *(f"*Set aside:* {doubt}." for doubt in doubts)]
+
+
 def _evidence(claim: Claim, measure: str) -> list[str]:
     """Paragraphs: the verdict and the lines that decide it, and then the rest, folded."""
     about, checks = claim[0], [row for row in claim if row.get("mark")]
@@ -49,18 +55,14 @@ def _evidence(claim: Claim, measure: str) -> list[str]:
     badge = f'<span class="{_style(about["verdict"])}">{about["verdict"]}</span>'
     lines = [f"{measure}{badge} <small>{' '.join(notes)}</small>"]
     if checks:
-        lines.append(f"*{about['rule']}:*")
-    others: list[str] = []
-    for check in checks:
-        doubt = f" *Set aside: {check['doubt']}.*" if check.get("doubt") else ""
-        line = f"{check['mark']} {check['check']}: {check['figure']}{doubt}"
-        (lines if check["decides"] == "True" else others).append(line)
+        lines += [f"*{about['rule']}:*", *_check_lines([row for row in checks if row["decides"] == "True"])]
     if about["verdict"] in (INCONCLUSIVE, IN_PART) and about.get("settle"):
         lines.append(f"*What would settle it:* {about['settle'].removesuffix('.')}.")
+    others = [row for row in checks if row["decides"] != "True"]
     if not others:
         return ["<br>".join(lines)]
     summary = f"<details><summary>Other figures ({len(others)})</summary>"
-    return ["<br>".join(lines), summary, "<br>".join(others), "</details>"]
+    return ["<br>".join(lines), summary, "<br>".join(_check_lines(others)), "</details>"]
 
 
 def card(judged: Judged, linked: bool = False) -> str:
