@@ -27,7 +27,7 @@ def kept_words(words: Iterable[str]) -> np.ndarray:
     A word is missing from the same samples in every task, so the draws of different tasks can be pooled.
     """
     chances = [np.random.default_rng(zlib.crc32(word.encode())).random(REPLICATES) for word in words]
-    return np.vstack([np.ones(len(chances), bool), np.transpose(chances) >= _LEFT_OUT])
+    return np.vstack([np.ones(len(chances), bool), np.reshape(chances, (-1, REPLICATES)).T >= _LEFT_OUT])
 
 
 def as_draws(values: np.ndarray) -> np.ndarray:

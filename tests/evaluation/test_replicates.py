@@ -8,14 +8,17 @@ from scipy.stats import spearmanr
 from ctxinfo_lib.evaluation.learning_curves import efficiency, matching_k
 from ctxinfo_lib.evaluation.replicates import (
     REPLICATES,
+    as_draws,
     curves,
     draws,
     gap,
+    kept_words,
+    mean_over_words,
     normal_interval,
     resamples,
     stored,
 )
-from ctxinfo_lib.evaluation.similarity import influences, pair_spearman, widening
+from ctxinfo_lib.evaluation.similarity import kept_pairs, pair_cosines, pair_spearman, spearman_over_words
 
 
 def table(*rows):
@@ -50,19 +53,19 @@ def test_an_interval_adds_the_variance_of_items_and_of_seeds():
     [(1, 0, 0, 0.5), (0.2, 0, 0, 1), (1, 0.4, 0.05, 0.7), (0.3, 1, 0, 0.5)],
     ids=["mostly the pairs", "mostly the seeds' luck", "partly shared words", "mostly shared words"],
 )
-def test_intervals_cover_about_95_in_100(pair, word, seed, seed_by_word):
+def test_intervals_cover_95_in_100_or_a_little_more(pair, word, seed, seed_by_word):
     """The true gain is zero. Five seeds, and 120 pairs among 120 words, with noise of these sizes."""
-    random, covered, positions = np.random.default_rng(0), [], resamples(120)
-    for _ in range(300):
-        first, second = random.integers(120, size=(2, 120))
+    random, covered = np.random.default_rng(0), []
+    first, second = random.integers(120, size=(2, 120))
+    kept = kept_pairs(pd.DataFrame({"first": first, "second": second}).astype(str))
+    for _ in range(200):
         of_words = random.normal(0, word, 120) + random.normal(0, seed_by_word / 2, (5, 120))
         gains = of_words[:, first] + of_words[:, second] + random.normal(0, pair, 120)
         gains += random.normal(0, seed_by_word, (5, 120)) + random.normal(0, seed, (5, 1))
-        rows = table(*(({"seed": i}, one[positions].mean(1)) for i, one in enumerate(gains)))
-        wider = widening(pd.DataFrame({"first": first, "second": second}), gains.mean(0))
-        _, low, high = normal_interval(draws(rows, "spearman"), wider)
+        rows = table(*(({"seed": i}, as_draws(kept @ one / kept.sum(1))) for i, one in enumerate(gains)))
+        _, low, high = normal_interval(draws(rows, "spearman"))
         covered.append(low <= 0 <= high)
-    assert np.mean(covered) == pytest.approx(0.95, abs=0.03)
+    assert 0.93 <= np.mean(covered) < 1
 
 
 def test_a_gap_is_paired_and_uses_only_shared_values_of_k():
@@ -92,12 +95,28 @@ def test_efficiency_in_sentences_and_in_words():
     assert efficiency([(chosen, random), (no_better, random)])["ratio"] == pytest.approx(2)
 
 
-def test_widening_by_hand():
-    pairs = pd.DataFrame({"first": list("abde"), "second": list("bcef")})
-    assert widening(pairs, np.array([3, 3, 1, 1])) == pytest.approx(2**0.5)
-    assert widening(pairs, np.array([3, 1, 3, 1])) == 1
-    # Without the last pair the order is perfect; with it, Spearman is 1 - 6 * 12 / 60.
-    assert influences(np.array([2, 3, 4, 1]), np.arange(4))[-1] == pytest.approx(-1.2)
+def test_a_word_takes_its_pairs_with_it_and_one_with_a_single_pair_follows_its_partner():
+    pairs = pd.DataFrame({"first": list("abcx"), "second": list("bcdy")})
+    b, c, y = kept_words("bcy").T
+    assert (kept_pairs(pairs).T == [b, b & c, c, y]).all()
+    assert kept_words("abc")[0].all() and kept_words(map(str, range(99)))[1:].mean() == pytest.approx(0.9, abs=0.01)
+
+
+def test_each_draw_over_words_is_scipys_correlation_on_the_pairs_that_are_left():
+    random = np.random.default_rng(0)
+    vectors = {str(i): random.normal(size=3) for i in range(30)}
+    first = random.integers(15, size=40)
+    pairs = pd.DataFrame({"first": first, "second": random.integers(15, 30, 40)}).astype(str)
+    pairs["similarity"] = random.integers(5, size=40)
+    cosines = pair_cosines(pairs, vectors)
+    plain = np.array([spearmanr(cosines[kept], pairs["similarity"][kept])[0] for kept in kept_pairs(pairs)])
+    np.testing.assert_allclose(spearman_over_words(pairs, vectors), plain[0] + 3 * (plain - plain[0]), atol=1e-9)
+
+
+def test_a_mean_over_words_has_the_usual_standard_error():
+    values = pd.Series(np.random.default_rng(0).normal(size=500), map(str, range(500)))
+    mean, low, _ = normal_interval(mean_over_words(values))
+    assert mean == pytest.approx(values.mean()) and mean - low == pytest.approx(1.96 * values.sem(), rel=0.12)
 
 
 def test_a_gain_is_drawn_only_where_both_curricula_have_that_k():

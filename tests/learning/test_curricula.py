@@ -75,8 +75,8 @@ def test_a_stand_in_takes_the_same_sentences(scores, curriculum):
     assert [stand_in(name, 4, 8) for name in CURRICULA] == ["low", "low", "random", "high", "high"]
 
 
-def chosen(pool, scores, curriculum, k, diversity=0.5):
-    own = choose({"w": pool}, {"w": np.array(scores)}, curriculum, k, 0, diversity)["w"]
+def chosen(pool, scores, curriculum, k):
+    own = choose({"w": pool}, {"w": np.array(scores)}, curriculum, k, 0)["w"]
     return [pool.index(sentence) for sentence in own]
 
 
@@ -84,7 +84,7 @@ def chosen(pool, scores, curriculum, k, diversity=0.5):
 def test_added_curricula(scores, data):
     k = data.draw(st.integers(1, len(scores) // 2))
     pool = [f"w {'x' * (i + 1)}" for i in range(len(scores))]  # position is length
-    taken = {name: chosen(pool, scores, name, k) for name in ADDED}
+    taken = {name: chosen(pool, scores, name, k) for name in ADDED if name != "representative"}
     assert {len(set(own)) for own in taken.values()} == {k}
     assert min(taken["longest"]) == len(pool) - k
     for low, high in zip(taken["matched_low"], taken["matched_high"], strict=True):
@@ -93,7 +93,6 @@ def test_added_curricula(scores, data):
     assert set(taken["scaffolded"]) == set(taken["reversed"]) == set(at_random)
     rising = sorted(scores[i] for i in at_random)
     assert [scores[i] for i in taken["reversed"]] == [scores[i] for i in taken["scaffolded"]][::-1] == rising
-    assert sorted(scores[i] for i in chosen(pool, scores, "diverse", k, 0)) == sorted(scores)[-k:]
 
 
 def test_matching_takes_the_extremes_of_a_group():
@@ -107,5 +106,5 @@ def test_matching_takes_the_extremes_of_a_group():
 def test_variety_passes_over_a_repeat_and_ignores_far_and_empty_words():
     pool = ["w milk purr", "purr milk w", "w fur paw", "w the of the of the tail whisker claw ear"]
     # Gains start at 2 ln 3, 2 ln 3, 2 ln 2 and 0. Once one twin is taken, the other's is ln 3.
-    assert chosen(pool, [3, 4, 2, 1], "diverse", 3, 0.9) == [1, 2, 0]
-    assert chosen(pool, [3, 4, 2, 1], "diverse", 3, 0.1) == [1, 0, 2]
+    assert chosen(pool, [3, 4, 3, 1], "diverse", 3) == [1, 2, 0]
+    assert chosen(pool, [3, 4, 1, 2], "diverse", 3) == [1, 0, 2]

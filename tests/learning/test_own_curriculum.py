@@ -86,7 +86,7 @@ def test_in_experiment_3_with_an_own_task_and_the_papers_model(tmp_path, mine, c
         assert_as_high(found[table], "spearman")
         assert set(found[table]["task"]) == {"pairs.csv"}
         assert set(found[table]["pairs"]) == {len(pairs)}
-    for table in ("| Update |", "Ratio in sentences", "for each learner, task and scorer"):
+    for table in ("our update", "in words read", "for each learner and task"):
         assert shown_with(texts, table, TOP, "pairs.csv")
 
 
