@@ -32,7 +32,12 @@ def wide(results: pd.DataFrame, differences: bool = True) -> pd.DataFrame:
             shown["difference"] = _DIFFERENCE
         for column, title in shown.items():
             figures = rows[[column, f"{column}_low", f"{column}_high"]]
-            lines.append((title, {name: interval(*own, digits=2) for name, own in figures.iterrows()}))
+            lines.append(
+                (
+                    title,
+                    {name: interval(value, low, high, 2) for name, value, low, high in figures.itertuples()},
+                )
+            )
     titles, cells = zip(*lines, strict=True)
     return pd.DataFrame(cells, pd.Index(titles))
 
