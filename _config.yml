@@ -28,7 +28,6 @@ sphinx:
     - sphinx-mathjax-offline
   config:
     include_patterns: [book/*.md, notebooks/*.ipynb]
-    numfig: false  # so that "Figure 5" is always the paper's
     myst_heading_anchors: 3
     bibtex_reference_style: author_year
     nb_render_markdown_format: myst
