@@ -131,7 +131,7 @@ SomeOf = Annotated[AnyOf[Item], Field(min_length=1)]
 NewPath = Annotated[Path, BeforeValidator(_as_path)]
 ExistingPath = Annotated[NewPath, AfterValidator(_exists)]
 Encoder = Annotated[str, Field(min_length=1)]
-PoolScorer = Annotated[str, _scorer_or("bert_att", "bert_att_single", "bert_scaled", "length_chars")]
+PoolScorer = Annotated[str, _scorer_or("bert_att", "bert_scaled", "length_chars")]
 Examples = Annotated[
     list[Annotated[str, AfterValidator(_has_one_blank)]],
     BeforeValidator(_as_sentences),

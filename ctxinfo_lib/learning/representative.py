@@ -43,7 +43,8 @@ def _typical_company(
     index = model.wv.key_to_index
     met = [index[token] for tokens in sentences for token in tokens if token in index and token != word]
     anywhere = np.bincount(met, minlength=len(index)) * _survival(model)
-    return sum(weights / max(weights.sum(), 1e-12) for weights in (near.sum(0), anywhere))
+    in_window = near.sum(0)
+    return in_window / max(in_window.sum(), 1e-12) + anywhere / max(anywhere.sum(), 1e-12)
 
 
 def _centred_and_spread(vectors: np.ndarray, use: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

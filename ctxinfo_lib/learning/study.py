@@ -28,17 +28,11 @@ from ctxinfo_lib.workflow.run import Run
 if TYPE_CHECKING:
     from gensim.models import Word2Vec
 
-    from ctxinfo_lib.data.rated import RatedSet
     from ctxinfo_lib.parameters import Parameters
 
 Scores = dict[str, np.ndarray]  # for each word, a score for each sentence of its pool
 
-# The paper's models, each fitted to a whole rated set: the one named here, or else that of `train`.
-_FITTED = {
-    "bert_att": ("bert_att", ""),
-    "bert_scaled": ("bert_scaled", ""),
-    "bert_att_single": ("bert_att", "single"),
-}
+_FITTED = ("bert_att", "bert_scaled")  # the paper's models, fitted to a whole rated set
 _SLOW = ("best", *_FITTED)  # their scores are result rows, so that new curricula need not wait hours for them
 _SHARD = 2048  # sentences, or one word's if that is more
 _PARTS = 8  # a fixed number, so that those rows can be asked for without reading the corpus
@@ -150,15 +144,11 @@ class Study:
                 jobs[place, words[0]] = partial(self._shard, pooled, scorer, words)
         self._run.build("scores", jobs)
 
-    def _fitted(self, scorer: str) -> tuple[str, "RatedSet"]:
-        model, rated = _FITTED[scorer]
-        return model, self._p.rated_set(rated or self._p.train)
-
     def _scoring_of(self, scorer: str) -> dict[str, Any]:
         if scorer not in self._scoring:
             if scorer in _FITTED:
-                model, rated = self._fitted(scorer)
-                self._scoring[scorer] = {"model": model, **self._p.setup().settings(model, rated)}
+                settings = self._p.setup().settings(scorer, self._p.rated_set(self._p.train))
+                self._scoring[scorer] = {"model": scorer, **settings}
             elif scorer == "length_chars":
                 self._scoring[scorer] = {"model": scorer}
             else:
@@ -173,7 +163,7 @@ class Study:
         if scorer in _FITTED:
             from ctxinfo_lib.models.network import trained_network
 
-            network = trained_network(*self._fitted(scorer), self._p.setup())
+            network = trained_network(scorer, self._p.rated_set(self._p.train), self._p.setup())
             scores = network.score(list(map(mask, sentences, targets)))
         elif scorer == "length_chars":
             scores = [len(text) for text in map(mask, sentences, targets)]

@@ -53,32 +53,22 @@ all:
   repeats: 1
   grid:
     curricula:
-      - {learner: word2vec}
-      - {learner: fasttext, task: [simlex, simverb, wordsim, men]}
-      - {learner: word2vec, curriculum: random, k: [64, 128]}
-      - {learner: fasttext, task: men, curriculum: random, k: [64, 128]}
-      - {learner: word2vec, task: wordsim, curriculum: [low, high], k: 64}
-      - {learner: word2vec, scorer: fast, task: [simlex, simverb, wordsim, men],
-         curriculum: [low, random, high], k: [4, 16]}
-      - {learner: word2vec, scorer: fast-1, task: [simlex, wordsim],
-         curriculum: [low, random, high], k: [4, 16]}
-      - {learner: word2vec, scorer: bert_att_single, task: simlex, curriculum: [low, random, high]}
+      - {task: simlex}
+      - {learner: word2vec, curriculum: random, k: [1, 2, 4, 8, 16, 32, 64, 128]}
+      - {learner: word2vec, scorer: fast, k: [4, 16]}
+      - {learner: word2vec, scorer: fast, task: wordsim, curriculum: [low, high], k: [32, 64]}
+      - {learner: word2vec, scorer: fast-1, task: simlex, curriculum: [low, random, high], k: [4, 16]}
     added_curricula:
-      - {learner: word2vec, task: [simlex, wordsim]}
-      - {learner: word2vec, curriculum: [matched_low, matched_high], k: 4}
-      - {learner: fasttext, task: [simlex, simverb, wordsim, men],
-         curriculum: [matched_low, matched_high], k: 4}
+      - {learner: word2vec, task: simlex}
+      - {learner: fasttext, task: simlex, curriculum: [matched_low, matched_high]}
       - {learner: word2vec, curriculum: representative, k: [2, 4, 8, 16]}
-      - {learner: fasttext, task: [simlex, simverb, wordsim, men],
-         curriculum: representative, k: [2, 4, 8, 16]}
+      - {learner: fasttext, task: simlex, curriculum: representative, k: [2, 4, 8, 16]}
     curricula_controls:
       - {learner: word2vec, ranked_by: oracle}
-      - {learner: word2vec, task: [simlex, simverb, men], ranked_by: [register, remainder]}
+      - {learner: word2vec, task: simlex, ranked_by: [register, remainder]}
       - {learner: word2vec, scorer: fast, task: [simlex, simverb], ranked_by: [register, remainder]}
     curricula_plain:
       - {learner: word2vec, task: simlex, curriculum: [low, random, high], k: [4, 16]}
-    curricula_large:
-      - {learner: word2vec, scorer: fast, task: simlex, curriculum: [low, random, high], pool: 512, k: 256}
 
 05_nonce2vec:
   scorers: [fast, fast-1]

@@ -25,7 +25,10 @@ def test_every_row_is_masked(name, size):
     assert rated_set(name).load()["text"].str.contains(BLANK).sum() == size
 
 
-@pytest.mark.parametrize(("task", "size", "top"), [("simlex", 999, 10), ("simverb", 3500, 10), ("wordsim", 352, 10), ("men", 3000, 50), ("mturk", 771, 5)])
+@pytest.mark.parametrize(
+    ("task", "size", "top"),
+    [("simlex", 999, 10), ("simverb", 3500, 10), ("wordsim", 352, 10), ("men", 3000, 50), ("mturk", 771, 5)],
+)
 def test_word_pairs(task, size, top):
     assert word_pairs(task, False)["similarity"].between(0, top).sum() == size
 

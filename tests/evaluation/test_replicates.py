@@ -98,8 +98,10 @@ def test_efficiency_in_sentences_and_in_words():
 def test_a_word_takes_its_pairs_with_it_and_one_with_a_single_pair_follows_its_partner():
     pairs = pd.DataFrame({"first": list("abcx"), "second": list("bcdy")})
     b, c, y = kept_words("bcy").T
-    assert (kept_pairs(pairs).T == [b, b & c, c, y]).all()
-    assert kept_words("abc")[0].all() and kept_words(map(str, range(99)))[1:].mean() == pytest.approx(0.9, abs=0.01)
+    assert ([b, b & c, c, y] == kept_pairs(pairs).T).all()
+    assert kept_words("abc")[0].all() and kept_words(map(str, range(99)))[1:].mean() == pytest.approx(
+        0.9, abs=0.01
+    )
 
 
 def test_each_draw_over_words_is_scipys_correlation_on_the_pairs_that_are_left():
@@ -110,7 +112,9 @@ def test_each_draw_over_words_is_scipys_correlation_on_the_pairs_that_are_left()
     pairs["similarity"] = random.integers(5, size=40)
     cosines = pair_cosines(pairs, vectors)
     plain = np.array([spearmanr(cosines[kept], pairs["similarity"][kept])[0] for kept in kept_pairs(pairs)])
-    np.testing.assert_allclose(spearman_over_words(pairs, vectors), plain[0] + 3 * (plain - plain[0]), atol=1e-9)
+    np.testing.assert_allclose(
+        spearman_over_words(pairs, vectors), plain[0] + 3 * (plain - plain[0]), atol=1e-9
+    )
 
 
 def test_a_mean_over_words_has_the_usual_standard_error():

@@ -51,5 +51,5 @@ def test_register_is_the_part_of_a_score_that_mean_vectors_explain(split):
     remainder, _ = yardstick.register({word: noise[word] - part[word] for word in noise})
     lifted, _ = yardstick.register({word: own + place for place, (word, own) in enumerate(part.items())})
     for word in noise:
-        assert 0 < part[word].std() and lifted[word] == pytest.approx(part[word], abs=1e-6)
+        assert part[word].std() > 0 and lifted[word] == pytest.approx(part[word], abs=1e-6)
         assert remainder[word] == pytest.approx(0, abs=1e-6)
