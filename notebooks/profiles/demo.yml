@@ -45,12 +45,14 @@ all:
   ks: [2, 4, 6]
   grid:
     nonce: [{}]
+    nonce_shared: [{}]
+    nonce_representative: [{}]
     nonce_crossed: [{}]
     nonce_variants: [{curriculum: [low, random, non_low, high]}]
 
 06_learning_process:
   learners: [word2vec, fasttext, nonce2vec, additive]
-  curricula: [random, high]
+  curricula: [random, high, representative]
   probes_per_field: 2
   sentences_per_probe: 16
   test_contexts: 4

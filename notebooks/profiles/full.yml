@@ -72,6 +72,7 @@ all:
 
 05_nonce2vec:
   scorers: [fast, fast-1]
+  curricula: [low, non_high, random, non_low, high, representative]
   sentences_per_word: 512
   pool_size: 50
   ks: [2, 4, 6]
@@ -79,10 +80,19 @@ all:
   epochs: [1, 5]
   crossed_scorers: [bert_scaled, best, fast, fast-1, length_chars]
   grid:
-    nonce: [{}]
+    nonce:
+      - {scorer: fast}
+      - {scorer: fast-1, alpha: 1, epochs: 1}
+    nonce_shared:
+      - {scorer: bert_scaled, seeds: 10}
+      - {scorer: bert_scaled, curriculum: [random, non_low], seeds: 40}
+    nonce_representative: [{seeds: 3}]
     nonce_crossed: [{}]
     sampled_words: [{scorer: best, words: 100}]
     nonce_variants: [{scorer: bert_scaled, curriculum: [low, random, non_low, high]}]
+    nonce_rates:
+      - {scorer: bert_scaled, epochs: 1, seeds: 1}
+      - {scorer: bert_scaled, epochs: 5, alpha: [1, 2], seeds: 1}
     nonce_benchmarks: [{benchmark: [definitions, chimeras]}]
 
 06_learning_process:
@@ -98,7 +108,9 @@ all:
   min_count: 30
   repeats: 3
   grid:
-    process: [{}]
+    process:
+      - {}
+      - {curriculum: representative, learner: [word2vec, nonce2vec, additive]}
     genres: [{}]
 
 07_better_scorer:

@@ -42,19 +42,22 @@ all:
 
 05_nonce2vec:
   tasks: [simlex]
+  curricula: [low, non_high, random, non_low, high, representative]
   pool_size: 50
   ks: [2, 4, 6]
   alphas: [0.5, 1, 2]
   epochs: [1, 5]
   grid:
     nonce: [{}]
+    nonce_shared: [{}]
+    nonce_representative: [{}]
     nonce_crossed: [{}]
     nonce_variants: [{curriculum: [low, random, non_low, high]}]
 
 06_learning_process:
   scorers: [fast]
   learners: [word2vec, fasttext, nonce2vec, additive]
-  curricula: [low, random, high]
+  curricula: [low, random, high, representative]
   probes_per_field: 20
   sentences_per_probe: 512
   test_contexts: 50

@@ -29,6 +29,8 @@
   repeats: 5
   grid:
     nonce: [{}]
+    nonce_shared: [{}]
+    nonce_representative: [{}]
     nonce_crossed: [{}]
     nonce_variants: [{curriculum: [low, random, non_low, high]}]
 

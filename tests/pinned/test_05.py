@@ -7,6 +7,9 @@ SMALL = {"dimensions": 8, "repeats": 1, "background_words": 30000, "background_e
 
 def test_both_designs_and_every_learner_on_a_cluster(tmp_path):
     grid = {
+        "nonce": [{}, {"curriculum": "representative"}],
+        "nonce_shared": [{"scorer": "fast", "curriculum": "high"}],
+        "nonce_rates": [{"scorer": "fast", "curriculum": "random", "alpha": [0.5, 2], "k": 2}],
         "nonce_crossed": [{"scorer": ["fast", "length_chars"]}],
         "nonce_variants": [{"scorer": "fast", "curriculum": ["low", "random", "non_low", "high"]}],
     }
