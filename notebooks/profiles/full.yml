@@ -108,9 +108,7 @@ all:
   min_count: 30
   repeats: 3
   grid:
-    process:
-      - {}
-      - {curriculum: representative, learner: [word2vec, nonce2vec, additive]}
+    process: [{}]
     genres: [{}]
 
 07_better_scorer:
