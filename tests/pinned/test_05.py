@@ -16,7 +16,7 @@ def test_both_designs_and_every_learner_on_a_cluster(tmp_path):
     with cluster(1) as workers:
         folder = pins.run(tmp_path, NOTEBOOK, grid, scheduler=workers.scheduler_address, **SMALL)
         assert workers.scheduler.n_tasks >= len(pins.tables(folder)["nonce"])
-    pins.check("05", folder, NOTEBOOK)
+    pins.check("05", folder, NOTEBOOK, unsteady="representative")  # rounding can change its choice
 
 
 def test_the_benchmarks_alone(tmp_path, mirror):

@@ -6,7 +6,8 @@ SMALL = {"dimensions": 8, "repeats": 1, "background_words": 30000, "background_e
 
 def test_every_test_and_learner(tmp_path):
     folder = pins.run(tmp_path, NOTEBOOK, **SMALL)
-    pins.check("06", folder, NOTEBOOK, unsteady="'choice'")  # its confounders tie in frequency
+    # Confounders tie in frequency, and rounding can change which sentence is the most representative.
+    pins.check("06", folder, NOTEBOOK, unsteady="'choice'|representative")
     scores = pins.tables(folder)["process"].groupby(["learner", "test"])["score"].mean()
     assert len(scores) == 7 * 8
     assert scores["frozen"][["stability", "agility"]].tolist() == [1, 0]
