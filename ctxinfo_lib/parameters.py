@@ -403,7 +403,7 @@ def _implied(notebook: str, given: Mapping[str, Any], profile: Mapping[str, Any]
         implied = {"datasets": ["own", *implied.get("datasets", [])], "train": "own"}
     trains = given.keys() & {"table", "kapelner_folder", "train", "encoder"}
     if trains and notebook in ("04_batch_curricula", "05_nonce2vec") and "bert_att" not in profile["scorers"]:
-        implied["scorers"] = [*profile["scorers"], "bert_att"]
+        implied["scorers"] = list(dict.fromkeys([*profile["scorers"], "bert_scaled", "bert_att"]))
     return implied
 
 

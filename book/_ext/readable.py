@@ -24,19 +24,5 @@ def _figures(app: Sphinx, tree: nodes.document) -> None:
                     caption.insert(0, nodes.strong(text=f"{subject}. "))
 
 
-def _label_cells(app: Sphinx, tree: nodes.document) -> None:
-    """On a phone, a claim's row is stacked, and each cell shows its column's title."""
-    for table in tree.findall(nodes.table):
-        header, *rows = table.findall(nodes.row)
-        if header[0].astext() not in ("Claim", "Scorer") or "Verdict" not in header.astext():
-            continue
-        table["classes"].append("verdicts")
-        for row in rows:
-            for title, cell in zip(header.children, row.children, strict=True):
-                label = nodes.inline(text=f"{title.astext()}: ", classes=["column-title"])
-                cell.next_node(nodes.paragraph).insert(0, label)
-
-
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", _figures, priority=900)  # after images have been located
-    app.connect("doctree-read", _label_cells)

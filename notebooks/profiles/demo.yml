@@ -28,6 +28,7 @@ all:
     attention_luck: [{draws: 200}]
     attention_seeds: [{model: [bert_att, bert_scaled], seeds: 1}]
     clues: [{model: [bert_att, untrained, occlusion, bert_late]}]
+    example_scores: [{model: [bert_att, bert_scaled]}]
 
 04_batch_curricula:
   sentences_per_word: 8

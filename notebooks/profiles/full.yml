@@ -15,7 +15,7 @@ all:
 
 02_prediction:
   models: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
-           bert, bert_tuned, bert_scaled, bert_scaled_lex, bert_uniform, bert_att, bert_att_lex]
+           bert, bert_tuned, bert_scaled, bert_uniform, bert_att, bert_att_lex]
   folds: 10
   test_sets: [passages, peelle]
   grid:
@@ -23,7 +23,7 @@ all:
       - {dataset: single}
       - {dataset: natural_passages,
          model: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
-                 bert, bert_scaled, bert_scaled_lex, bert_att, bert_att_lex]}
+                 bert, bert_scaled, bert_att, bert_att_lex]}
     folds: [{dataset: natural_passages, folds: 5}]
     seeds: [{model: [bert, bert_scaled, bert_att], seeds: 3}]
     transfer: [{model: [length_chars, bow, mlm_entropy, bert, bert_scaled, bert_att]}]
@@ -36,13 +36,13 @@ all:
       - {model: occlusion, train: single}
       - {model: [untrained, bert_early, bert_mid, bert_late, position]}
     attention_luck: [{draws: 200}]
-    attention_seeds: [{model: [bert_att, bert_scaled], train: natural_passages, seeds: 10}]
     real_clues:
       - {contexts: [labelled, rationales], model: bert_att}
       - {contexts: [labelled, rationales], model: occlusion, train: natural_passages}
       - {contexts: [labelled, rationales],
          model: [best, untrained, bert_early, bert_mid, bert_late, position, nearness, word_length]}
     clues: [{model: [bert_att, untrained, occlusion, bert_late], train: natural_passages}]
+    example_scores: [{model: best}]
 
 04_batch_curricula:
   scorers: [bert_scaled]

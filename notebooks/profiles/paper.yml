@@ -31,6 +31,7 @@ all:
     attention_luck: [{draws: 200}]
     attention_seeds: [{model: [bert_att, bert_scaled], train: kapelner, seeds: 10}]
     clues: [{model: [bert_att, untrained, occlusion, bert_late], train: kapelner}]
+    example_scores: [{model: [bert_att, bert_scaled], train: kapelner}]
 
 04_batch_curricula:
   ks: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]

@@ -5,14 +5,14 @@
 02_prediction:
   grid:
     prediction: [{}]
-    transfer: [{model: [length_chars, bow, bert_scaled, bert_att]}]
+    transfer: [{model: [length_chars, bow, bert_att]}]
 
 03_attention_ranks:
   grid:
     attention: [{model: [bert_att, occlusion, bert_early, bert_mid, bert_late, position]}]
     attention_luck: [{draws: 200}]
-    attention_seeds: [{model: [bert_att, bert_scaled], seeds: 1}]
     clues: [{model: [bert_att, untrained, occlusion, bert_late]}]
+    example_scores: [{model: bert_att}]
 
 04_batch_curricula:
   tasks: [simlex, men]

@@ -65,12 +65,16 @@ def test_verdicts_are_the_same_after_experiment_1(alone, shared, small, tmp_path
     shown = ["claim", "verdict", "check", "mark", "figure", "doubt"]
     ours = after["claims"].query("notebook == @NOTEBOOK")
     assert ours[shown].to_csv(index=False) == before["claims"][shown].to_csv(index=False)
-    assert ours["mark"].notna().sum() == 8
+    assert ours["mark"].notna().sum() == 10
 
 
-def test_the_published_verdict_needs_no_run_of_experiment_1(tmp_path):
-    notebooks.execute(NOTEBOOK, tmp_path, {"profile": "full", "keep_rows": True, "only": "real_clues"})
-    assert set(pins.tables(tmp_path)["claims"].query("claim == 'real_clues'")["verdict"]) == {"holds"}
+def test_the_published_verdicts_need_no_run_of_experiment_1_and_one_training_settles_nothing(tmp_path):
+    notebooks.execute(NOTEBOOK, tmp_path, {"profile": "full", "keep_rows": True})
+    found = pins.tables(tmp_path)
+    assert "control_folds" not in found
+    verdicts = found["claims"].groupby("claim")["verdict"].first()
+    assert dict(verdicts) == {"clues": "inconclusive", "layers": "inconclusive", "real_clues": "holds"}
+    assert list(found["claims"].query("claim == 'clues' and decides")["figure"]) == ["3.0", "not run"]
 
 
 def test_real_clues(tmp_path, encoder, mirror):
