@@ -18,9 +18,12 @@ from ctxinfo_lib.evaluation.metrics import split
 from ctxinfo_lib.own_code import named
 from ctxinfo_lib.scorers.heads import fit_head
 from ctxinfo_lib.scorers.interface import Scorer
+from ctxinfo_lib.scorers.learned import BestScorer
 from ctxinfo_lib.scorers.naming import FunctionScorer, ScorerName, load_scorer
+from ctxinfo_lib.scorers.reading import Readings, joined, without_words
 from ctxinfo_lib.scorers.recipe import MASKED_ENCODER
 from ctxinfo_lib.workflow import keys, layout
+from ctxinfo_lib.workflow.cache import cached_shards
 from ctxinfo_lib.workflow.files import digest
 from ctxinfo_lib.workflow.tables import Groups, Labels, read_table, unedited
 
@@ -33,13 +36,21 @@ AnyScorer = str | Path | Scorer | Callable[[list[str], list[str]], Any]
 Predictions = dict[str, np.ndarray]  # by output
 
 
+def _read(scorer: Any, texts: Sequence[str], words: Sequence[str]) -> Readings:
+    """RoBERTa's pass is nearly all the cost, so `best`, `best_no_word` and `mlm_entropy` share one."""
+    if not isinstance(scorer, BestScorer):
+        return scorer.read(texts, words)
+    reader = ["benchmark", *map(encoder_identity, scorer.encoders)]
+    files = cached_shards("readings", reader, scorer.read, texts, words)
+    return joined([dict(np.load(file)) for file in files])
+
+
 def _length(device: str, texts: Sequence[str], words: Sequence[str]) -> list[int]:
     return list(map(len, texts))
 
 
 def _certainty(device: str, texts: Sequence[str], words: Sequence[str]) -> np.ndarray:
-    best: Any = load_scorer("best", device)
-    return -best.read(texts, words)["agreement"][:, 0]
+    return -_read(load_scorer("best", device), texts, words)["agreement"][:, 0]
 
 
 def _likeness(device: str, texts: Sequence[str], words: Sequence[str]) -> np.ndarray:
@@ -90,9 +101,9 @@ class Entry:
         return {**self.settings, "test_data": benchmark.checksum(contexts)}
 
 
-def _held_out_support(scorer: Any, table: pd.DataFrame, words: Sequence[str]) -> np.ndarray:
+def _held_out_support(scorer: Any, table: pd.DataFrame, readings: Readings) -> np.ndarray:
     """`support` learned from this very set, so its regression is fitted again without each fold's words."""
-    scalars, vectors = scorer.support_inputs(scorer.read(list(table["text"]), words))
+    scalars, vectors = scorer.support_inputs(readings)
     labels, support = table["label"].to_numpy(), np.empty(len(table))
     for fold in range(_FOLDS):
         train, test = split(table, _FOLDS, fold)
@@ -103,14 +114,19 @@ def _held_out_support(scorer: Any, table: pd.DataFrame, words: Sequence[str]) ->
 def predict(entry: Entry, contexts: str, device: str = "cpu") -> Predictions:
     """Run the scorer, for the outputs that the set's tests judge."""
     table, scorer = benchmark.load(contexts), entry.load(device)
-    texts, words = list(table["text"]), list(table["word"]) if entry.sees_word else [""] * len(table)
+    texts, words = list(table["text"]), list(table["word"])
     if contexts == "single" and "support" in scorer.columns:
-        return {"support": _held_out_support(scorer, table, words)}
+        return {"support": _held_out_support(scorer, table, _read(scorer, texts, words))}
     outputs = ["score"]
     if contexts in _GUESSED and "guessability" in scorer.columns:
         outputs.append("guessability")
-    starts = tqdm(range(0, len(texts), scorer.chunk), f"{entry.label} on {contexts}", leave=False, delay=2)
-    chunks = [scorer.predict(texts[at : at + scorer.chunk], words[at : at + scorer.chunk]) for at in starts]
+    if isinstance(scorer, BestScorer):
+        readings = _read(scorer, texts, words)
+        chunks = [scorer.outputs(readings if entry.sees_word else without_words(readings))]
+    else:
+        size = scorer.chunk
+        starts = tqdm(range(0, len(texts), size), f"{entry.label} on {contexts}", leave=False, delay=2)
+        chunks = [scorer.predict(texts[at : at + size], words[at : at + size]) for at in starts]
     return {output: np.concatenate([chunk[output] for chunk in chunks], dtype=float) for output in outputs}
 
 
