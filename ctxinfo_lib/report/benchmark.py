@@ -14,6 +14,7 @@ KEY = (
     "judged by its score. best_no_word is best with the word withheld. mlm_entropy is how sure RoBERTa is of "
     "the blank, mpnet is how alike MPNet finds the word and its context, and length_chars counts characters."
 )
+_GAPS = "A dash was not run, to save time: give that scorer's name to ctxinfo evaluate, and it is."
 _DIFFERENCE = "... minus best"
 _STYLE = "body{font-family:sans-serif} td,th{padding:.2em .6em;text-align:left;white-space:pre}"
 
@@ -39,17 +40,19 @@ def wide(results: pd.DataFrame, differences: bool = True) -> pd.DataFrame:
                 )
             )
     titles, cells = zip(*lines, strict=True)
-    return pd.DataFrame(cells, pd.Index(titles))
+    return pd.DataFrame(cells, pd.Index(titles)).fillna("–")
 
 
 def notes(results: pd.DataFrame) -> list[str]:
-    return [KEY, *(f"{name}: {TESTS[name].about}" for name in results["test"].unique())]
+    has_gaps = results.groupby("model").size().min() < results["test"].nunique()
+    key = f"{KEY} {_GAPS}" if has_gaps else KEY
+    return [key, *(f"{name}: {TESTS[name].about}" for name in results["test"].unique())]
 
 
 def as_text(results: pd.DataFrame) -> str:
     """In ASCII. Columns that the terminal has no room for continue below."""
     width = shutil.get_terminal_size().columns
-    table = wide(results).replace({"−": "-", "\N{NO-BREAK SPACE}": " "}, regex=True)
+    table = wide(results).replace({"[−–]": "-", "\N{NO-BREAK SPACE}": " "}, regex=True)
     wrapped = [textwrap.fill(note, width, subsequent_indent="  ") for note in notes(results)]
     return "\n".join([table.to_string(line_width=width), "", *wrapped])
 

@@ -9,7 +9,15 @@ import pandas as pd
 
 from ctxinfo_lib.data import benchmark
 from ctxinfo_lib.evaluation import picking
-from ctxinfo_lib.scorers.predictions import STORED, AnyScorer, Entry, Predictions, predictions_of, published
+from ctxinfo_lib.scorers.predictions import (
+    STORED,
+    AnyScorer,
+    Entry,
+    Predictions,
+    predictions_of,
+    published,
+    was_run,
+)
 
 PEOPLE, MODEL = "people", "a model"
 SPEARMAN, WON = "Spearman", "share of pairs won"
@@ -156,7 +164,8 @@ def evaluate(*scorers: AnyScorer, device: str = "cpu") -> pd.DataFrame:
 
     A scorer is a name that `load_scorer` takes, a `Scorer`, or a function of (masked contexts, words). Only
     yours are run. `value` is the figure, and `difference` is that less the figure of `best`. Each has a 95%
-    interval, from resampling the words.
+    interval, from resampling the words. A test on which we did not run one of ours has no row, unless you
+    name that scorer.
     """
     entries = {entry.label: entry for entry in _entries(scorers)}
 
@@ -166,7 +175,10 @@ def evaluate(*scorers: AnyScorer, device: str = "cpu") -> pd.DataFrame:
 
     rows = []
     for model in entries:
+        is_asked_for = model in scorers or model not in STORED
         for name, test in TESTS.items():
+            if not (is_asked_for or was_run(model, test.contexts, published())):
+                continue
             found = result(name, predictions(model, test.contexts), predictions("best", test.contexts))
             rows.append({"model": model, "test": name} | found)
     return pd.DataFrame(rows)

@@ -145,6 +145,11 @@ def published() -> Groups:
     return unedited(read_table(layout.table_path(layout.sources(), TABLE)), TABLE)
 
 
+def was_run(model: str, contexts: str, stored: Groups) -> bool:
+    """A slow control or baseline may have been run on only some of the sets."""
+    return any((rows[0]["model"], rows[0]["contexts"]) == (model, contexts) for rows in stored.values())
+
+
 def predictions_of(entry: Entry, contexts: str, stored: Groups, device: str = "cpu") -> Predictions:
     """The stored ones, if they are of these very weights and texts. Otherwise the scorer runs."""
     if entry.settings is not None:

@@ -12,7 +12,7 @@ _MARKS = {
     "metrics_version": (
         "datasets", "reliability", "agreement", "natural_parts",
         "prediction", "seeds", "tuning", "transfer", "transfer_raters",
-        "scorer_accuracy", "scorer_people", "scorer_checks", "scorer_contrasts", "scorer_examples",
+        "scorer_accuracy", "scorer_checks", "scorer_contrasts", "scorer_examples",
         "scorer_variants", "shortlist",
     ),
     "block_version": ("blocks",),

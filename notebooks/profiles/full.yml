@@ -121,8 +121,9 @@ all:
   grid:
     support_rivals: [{model: [bert_att, length_chars]}]
     scorer_predictions:
-      - {model: [best, best_no_word, fast, best-1, fast-1, mlm_entropy, mpnet, length_chars],
+      - {model: [best, best_no_word, fast, fast-1, mlm_entropy, length_chars],
          contexts: [single, passages, school, contrasts, wcl, falsehoods, white]}
+      - {model: best-1, contexts: passages}
     scorer_benchmark:
       - {test: [passages, single, passage_guesses, verb_guesses, definitions, learning,
                 school, contrasts, falsehoods]}

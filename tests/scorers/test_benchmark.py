@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from ctxinfo_lib import UserError, evaluate, load_scorer
 from ctxinfo_lib.cli import main
 from ctxinfo_lib.data import benchmark, natural
 from ctxinfo_lib.data.rated import rated_set
+from ctxinfo_lib.report.benchmark import as_text
 from ctxinfo_lib.scorers import predictions
 from ctxinfo_lib.scorers.benchmark import TESTS, result
 from ctxinfo_lib.scorers.predictions import STORED, TABLE, Entry, predictions_of
@@ -99,7 +101,7 @@ def test_held_out_falsehoods_are_for_words_in_no_lesson():
 
 def test_every_shipped_scorer_and_baseline_has_its_predictions_stored():
     for model in STORED:
-        for contexts in benchmark.SETS:
+        for contexts in ["passages"] if model in ("best-1", "mpnet") else benchmark.SETS:
             labels, settings = {"model": model, "contexts": contexts}, Entry.of(model).settings_on(contexts)
             assert keys.condition(TABLE, labels, settings).key in predictions.published(), labels
 
@@ -109,9 +111,32 @@ def test_a_function_a_scorer_and_a_name_each_get_a_line(offline):
         return map(len, contexts)
 
     found = evaluate(best, load_scorer("fast"), "fast").set_index(["model", "test"])
-    assert list(found.index.unique("model")) == ["best (2)", "your fast", *STORED]
+    assert list(found.index.unique("model"))[:3] == ["best (2)", "your fast", STORED[0]]
     pd.testing.assert_frame_equal(found.loc["best (2)"], found.loc["length_chars"])
     pd.testing.assert_frame_equal(found.loc["your fast"], found.loc["fast"])
+
+
+def test_what_we_did_not_run_is_a_dash_until_it_is_named(monkeypatch):
+    built_in = {name: TESTS[name] for name in ("contrasts", "falsehoods")}
+    monkeypatch.setattr("ctxinfo_lib.scorers.benchmark.TESTS", built_in)
+    stored = dict(predictions.published())
+    labels = {"model": "length_chars", "contexts": "contrasts"}
+    del stored[keys.condition(TABLE, labels, Entry.of("length_chars").settings_on("contrasts")).key]
+    monkeypatch.setattr("ctxinfo_lib.scorers.benchmark.published", lambda: stored)
+    assert re.search(r"^length_chars +- +0\.\d\d .+A dash was not run", as_text(evaluate()), re.M | re.S)
+    assert len(evaluate("length_chars").query("model == 'length_chars'")) == 2
+
+
+def test_one_reading_serves_with_the_word_and_without(recipes, monkeypatch):
+    table = rated_set("demo").load()[:12]
+    with_set(monkeypatch, **table)
+    file = recipes["best"].trained_file()
+    scorer, entry = load_scorer(file), Entry.of(file)
+    for sees_word, words in ((True, list(table["word"])), (False, [""] * len(table))):
+        found = predictions.predict(replace(entry, sees_word=sees_word), "white")
+        alone = scorer.predict(list(table["text"]), words)
+        for output in ("score", "guessability"):
+            assert found[output] == pytest.approx(alone[output], abs=1e-4)
 
 
 def test_the_manuals_command_prints_and_writes_the_table(offline, tmp_path, monkeypatch, capsys):
