@@ -70,6 +70,17 @@ def real_text(ax: Axes, benchmark: pd.DataFrame) -> Numbers:
     return {f"people_{model.replace('-', '_')}": text for model, text in shown.items()}
 
 
+def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
+    names = {
+        "length_chars": "counting characters",
+        "best": "our scorer",
+        "guesses": "how often other people\nguess the word",
+    }
+    found = {row.model: (row.spearman, row.spearman_low, row.spearman_high) for row in learning.itertuples()}
+    ax.set_xlabel("agreement with learning")
+    return {f"learning_{model}": text for model, text in _dots(ax, names, found, "best", 2).items()}
+
+
 def few_sentences(ax: Axes, crossed: pd.DataFrame) -> Numbers:
     names = {"low": "lowest scores", "random": "at random", "high": "highest scores"}
     rows = crossed.query("task == 'simlex' and scorer == 'bert_scaled' and span == 'whole' and k == 4")
@@ -82,6 +93,7 @@ def few_sentences(ax: Axes, crossed: pd.DataFrame) -> Numbers:
 FINDINGS: dict[Finding, tuple[str, ...]] = {
     constant: ("02_prediction", "prediction"),
     real_text: ("07_better_scorer", "scorer_benchmark"),
+    people_learn: ("07_better_scorer", "scorer_learning"),
     few_sentences: ("05_nonce2vec", "nonce_crossed"),
 }
 IN_THE_README = constant
