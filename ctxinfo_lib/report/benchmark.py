@@ -14,7 +14,7 @@ KEY = (
     "judged by its score. best_no_word is best with the word withheld. mlm_entropy is how sure RoBERTa is of "
     "the blank, mpnet is how alike MPNet finds the word and its context, and length_chars counts characters."
 )
-_GAPS = "A dash was not run, to save time: give that scorer's name to ctxinfo evaluate, and it is."
+_GAPS = "A dash was not run. To run it, give that scorer's name to ctxinfo evaluate."
 _DIFFERENCE = "... minus best"
 _STYLE = "body{font-family:sans-serif} td,th{padding:.2em .6em;text-align:left;white-space:pre}"
 
