@@ -16,12 +16,15 @@
 
 04_batch_curricula:
   tasks: [simlex, men]
+  repeats: 1
   grid:
     curricula:
       - {learner: word2vec}
-      - {learner: fasttext, task: simlex, seeds: 1}
-    added_curricula: [{learner: word2vec}]
-    curricula_controls: [{learner: word2vec, ranked_by: [oracle, register, remainder], seeds: 1}]
+      - {learner: fasttext, task: simlex}
+    added_curricula:
+      - {learner: word2vec, task: simlex}
+      - {learner: word2vec, curriculum: representative, k: [2, 4, 8]}
+    curricula_controls: [{learner: word2vec, ranked_by: [oracle, register, remainder]}]
 
 05_nonce2vec:
   sentences_per_word: 96
