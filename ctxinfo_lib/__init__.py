@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ctxinfo_lib.scorers.training import train_scorer
     from ctxinfo_lib.text.masking import mask
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Learner",
     "Scorer",

@@ -122,7 +122,7 @@ def dots(
     ax.set(ylim=(len(categories) - 0.5, -0.5), ylabel="")
 
 
-def _k_axis(ax: Axes, ks: pd.Series) -> None:
+def k_axis(ax: Axes, ks: pd.Series) -> None:
     ax.set_xscale("log", base=2)
     ax.set_xticks(sorted(ks.unique()), [str(k) for k in sorted(ks.unique())])
     ax.xaxis.set_minor_locator(NullLocator())
@@ -133,7 +133,7 @@ def curriculum_curves(ax: Axes, curves: pd.DataFrame) -> None:
     """`mean` against k for each curriculum. The intervals that matter are those of `curriculum_gains`."""
     for curriculum, points in curves.groupby("curriculum", sort=False):
         ax.plot(*points.sort_values("k")[["k", "mean"]].to_numpy().T, **style_of(str(curriculum)))
-    _k_axis(ax, curves["k"])
+    k_axis(ax, curves["k"])
 
 
 def curriculum_gains(ax: Axes, gains: pd.DataFrame) -> None:
@@ -145,7 +145,7 @@ def curriculum_gains(ax: Axes, gains: pd.DataFrame) -> None:
         beside = k * 2 ** (step * (place - (len(others) - 1) / 2))
         ax.errorbar(beside, mean, [mean - low, high - mean], elinewidth=0.7, **style_of(str(curriculum)))
     ax.axhline(0, color=style_of("random")["color"], linewidth=1)
-    _k_axis(ax, gains["k"])
+    k_axis(ax, gains["k"])
 
 
 def crosses(ax: Axes, points: Sequence[tuple[str, str, Sequence[float], Sequence[float]]]) -> None:

@@ -12,8 +12,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ctxinfo_lib.evaluation.intervals import t_interval
-from ctxinfo_lib.evaluation.replicates import estimate
-from ctxinfo_lib.report.figures import panels
+from ctxinfo_lib.evaluation.learning_curves import efficiency
+from ctxinfo_lib.evaluation.replicates import estimate, groups
+from ctxinfo_lib.report.figures import k_axis, panels
 from ctxinfo_lib.report.prose import number
 from ctxinfo_lib.workflow.book import Chapter
 from ctxinfo_lib.workflow.files import digest, make_folder
@@ -81,12 +82,35 @@ def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
     return {f"learning_{model}": text for model, text in _dots(ax, names, found, "best", 2).items()}
 
 
-def few_sentences(ax: Axes, crossed: pd.DataFrame) -> Numbers:
-    names = {"low": "lowest scores", "random": "at random", "high": "highest scores"}
-    rows = crossed.query("task == 'simlex' and scorer == 'bert_scaled' and span == 'whole' and k == 4")
-    ranks = {str(name): estimate(own, "median_rank") for name, own in rows.groupby("curriculum")}
-    ax.set_xlabel("rank (lower is better)")
-    return {f"rank_{name}": text for name, text in _dots(ax, names, ranks, "low", 0).items()}
+def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
+    names = {
+        "low": "lowest scores",
+        "random": "at random",
+        "high": "highest scores",
+        "non_low": "the upper half",
+    }
+    rows = curricula.query("task == 'simlex' and learner == 'word2vec' and subset == 'all' and k == 4")
+    scorers = list(rows["scorer"].dropna())
+    chief = ["bert_scaled"] if "bert_scaled" in scorers else scorers[:1]
+    rows = rows[rows["scorer"].isna() | rows["scorer"].isin(chief)]
+    cosines = {str(name): estimate(own, "gold_cosine") for name, own in rows.groupby("curriculum")}
+    ax.set_xlabel("nearness (1 is perfect)")
+    return {f"cosine_{name}": text for name, text in _dots(ax, names, cosines, "low", 2).items()}
+
+
+def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:
+    rows = curricula.query("task in ['men', 'mturk'] and learner == 'word2vec' and subset == 'all'")
+    at_random, chosen = (rows[rows["curriculum"] == name] for name in ("random", "representative"))
+    if at_random.empty or chosen.empty:
+        return {}
+    for label, own, colour in (("at random", at_random, "0.4"), ("chosen", chosen, "C0")):
+        ax.plot(own.groupby("k")["spearman"].mean(), "o-", color=colour, label=label)
+    k_axis(ax, at_random["k"])
+    ax.set(xlabel="sentences for each word", ylabel="agreement with people")
+    ax.legend()
+    cells = [(own, at_random[at_random["task"] == task]) for (task, _), own in groups(chosen, "task", "k")]
+    worth = efficiency(cells)
+    return {f"worth_{name}": number(worth[name], 1) for name in ("ratio", "low", "high")}
 
 
 # Each one's chapter, and the tables that it takes.
@@ -94,7 +118,8 @@ FINDINGS: dict[Finding, tuple[str, ...]] = {
     constant: ("02_prediction", "prediction"),
     real_text: ("07_better_scorer", "scorer_benchmark"),
     people_learn: ("07_better_scorer", "scorer_learning"),
-    few_sentences: ("05_nonce2vec", "nonce_crossed"),
+    word_by_word: ("04_batch_curricula", "curricula"),
+    better_choice: ("04_batch_curricula", "curricula"),
 }
 IN_THE_README = constant
 
