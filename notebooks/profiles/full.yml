@@ -69,6 +69,8 @@ all:
       - {learner: word2vec, scorer: fast, task: [simlex, simverb], ranked_by: [register, remainder]}
     curricula_plain:
       - {learner: word2vec, task: simlex, curriculum: [low, random, high], k: [4, 16]}
+    curricula_large:  # not run; the paper's largest choice is k = 256
+      - {learner: word2vec, scorer: fast, task: simlex, curriculum: [low, random, high], pool: 512, k: []}
 
 05_nonce2vec:
   scorers: [fast, fast-1]
