@@ -125,7 +125,7 @@ all:
     scorer_predictions:
       - {model: [best, best_no_word, fast, fast-1, mlm_entropy, length_chars],
          contexts: [single, passages, school, contrasts, wcl, falsehoods, white]}
-      - {model: [best-1, mpnet], contexts: passages}
+      - {model: [best-1, mpnet], contexts: [passages, school]}
     scorer_benchmark:
       - {test: [passages, single, passage_guesses, verb_guesses, definitions, learning,
                 school, contrasts, falsehoods]}

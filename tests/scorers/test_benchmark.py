@@ -101,7 +101,7 @@ def test_held_out_falsehoods_are_for_words_in_no_lesson():
 
 def test_every_shipped_scorer_and_baseline_has_its_predictions_stored():
     for model in STORED:
-        for contexts in ["passages"] if model in ("best-1", "mpnet") else benchmark.SETS:
+        for contexts in ["passages", "school"] if model in ("best-1", "mpnet") else benchmark.SETS:
             labels, settings = {"model": model, "contexts": contexts}, Entry.of(model).settings_on(contexts)
             assert keys.condition(TABLE, labels, settings).key in predictions.published(), labels
 
