@@ -19,7 +19,7 @@ def test_one_command_puts_a_function_through_experiments_1_3_and_4(tmp_path, enc
     # Every filler word is rare, so without some common ones the function would only measure length.
     corpus.write_bytes(re.sub(rb"(?m)^q[ab].\t", b"the\t", gzip.decompress(corpus.read_bytes())))
     small = {"corpus": corpus, "encoder": encoder, "curricula": "low,random,high"}
-    small |= {"ks": "2,4", "sentences_per_word": 24, "pool_size": 4, "dimensions": 8, "learners": "word2vec"}
+    small |= {"ks": "2,4", "sentences_per_word": 22, "pool_size": 4, "dimensions": 8, "learners": "word2vec"}
     command += [str(item) for pair in (small | {"workers": 1}).items() for item in ("-p", *pair)]
     monkeypatch.chdir(tmp_path)
     assert main([*command, "--out", "r{a}"]) == 0
