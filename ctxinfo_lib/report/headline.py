@@ -1,6 +1,6 @@
 """The figures and numbers of the first page's findings.
 
-A finding is a function in `FINDINGS`. It draws from a chapter's tables, and returns the numbers that the page
+A finding is a function in `FINDINGS`. It draws from a chapter's table, and returns the numbers that the page
 quotes as `{{ name }}`. The page shows its figure as `/_build/findings/FUNCTION.png`.
 """
 
@@ -21,13 +21,22 @@ from ctxinfo_lib.workflow.files import digest, make_folder
 
 Estimate = tuple[float, float, float]  # and the ends of its interval
 Numbers = dict[str, str]
-Finding = Callable[..., Numbers]
+Finding = Callable[[Axes, pd.DataFrame], Numbers]
 
 
 def _dots(
-    ax: Axes, names: Mapping[str, str], found: Mapping[str, Estimate], chief: str, digits: int
+    ax: Axes,
+    names: Mapping[str, str],
+    found: Mapping[str, Estimate],
+    *,
+    chief: str,
+    prefix: str,
+    digits: int = 2,
 ) -> Numbers:
-    """A line for each of `names` that was found, with its value. The chief one is in colour."""
+    """A line for each of `names` that was found, with its value. The chief one is in colour.
+
+    The page quotes each value as `prefix_name`.
+    """
     shown = {key: number(found[key][0], digits) for key in names if key in found}
     for place, (key, text) in enumerate(shown.items()):
         mean, low, high = found[key]
@@ -41,7 +50,7 @@ def _dots(
         ax.margins(x=0.1)
         ax.locator_params(axis="x", nbins=4)
         ax.grid(False, axis="y")
-    return shown
+    return {f"{prefix}_{key.replace('-', '_')}": text for key, text in shown.items()}
 
 
 def constant(ax: Axes, prediction: pd.DataFrame) -> Numbers:
@@ -55,7 +64,7 @@ def constant(ax: Axes, prediction: pd.DataFrame) -> Numbers:
     folds = prediction[prediction["dataset"] == "single"].groupby("model")["rmse"]
     errors = {str(model): t_interval(rmse) for model, rmse in folds if model in names}
     ax.set_xlabel("error (lower is better)")
-    return {f"error_{model}": text for model, text in _dots(ax, names, errors, "bert_scaled", 3).items()}
+    return _dots(ax, names, errors, chief="bert_scaled", prefix="error", digits=3)
 
 
 def real_text(ax: Axes, benchmark: pd.DataFrame) -> Numbers:
@@ -67,8 +76,7 @@ def real_text(ax: Axes, benchmark: pd.DataFrame) -> Numbers:
     rows = benchmark[benchmark["test"] == "passages"].itertuples()
     found = {row.model: (row.value, row.value_low, row.value_high) for row in rows}
     ax.set_xlabel("agreement with people")
-    shown = _dots(ax, names, found, "best", 2)
-    return {f"people_{model.replace('-', '_')}": text for model, text in shown.items()}
+    return _dots(ax, names, found, chief="best", prefix="people")
 
 
 def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
@@ -79,7 +87,7 @@ def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
     }
     found = {row.model: (row.spearman, row.spearman_low, row.spearman_high) for row in learning.itertuples()}
     ax.set_xlabel("agreement with learning")
-    return {f"learning_{model}": text for model, text in _dots(ax, names, found, "best", 2).items()}
+    return _dots(ax, names, found, chief="best", prefix="learning")
 
 
 def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
@@ -95,7 +103,7 @@ def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
     rows = rows[rows["scorer"].isna() | rows["scorer"].isin(chief)]
     cosines = {str(name): estimate(own, "gold_cosine") for name, own in rows.groupby("curriculum")}
     ax.set_xlabel("nearness (1 is perfect)")
-    return {f"cosine_{name}": text for name, text in _dots(ax, names, cosines, "low", 2).items()}
+    return _dots(ax, names, cosines, chief="low", prefix="cosine")
 
 
 def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:
@@ -113,8 +121,8 @@ def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:
     return {f"worth_{name}": number(worth[name], 1) for name in ("ratio", "low", "high")}
 
 
-# Each one's chapter, and the tables that it takes.
-FINDINGS: dict[Finding, tuple[str, ...]] = {
+# Each one's chapter, and the table that it takes.
+FINDINGS: dict[Finding, tuple[str, str]] = {
     constant: ("02_prediction", "prediction"),
     real_text: ("07_better_scorer", "scorer_benchmark"),
     people_learn: ("07_better_scorer", "scorer_learning"),
@@ -126,10 +134,10 @@ IN_THE_README = constant
 
 def draw(chapters: Mapping[str, Chapter], path: Path, finding: Finding = IN_THE_README) -> Numbers:
     """The image holds a digest of what it plots, so that a stale one can be told."""
-    notebook, *names = FINDINGS[finding]
-    tables = [chapters[notebook].frame(name) for name in names] if notebook in chapters else []
+    notebook, name = FINDINGS[finding]
+    table = chapters[notebook].frame(name) if notebook in chapters else pd.DataFrame()
     (ax,) = panels(1, height=2.7)
-    numbers = finding(ax, *tables) if tables and not any(table.empty for table in tables) else {}
+    numbers = {} if table.empty else finding(ax, table)
     if not ax.has_data():
         ax.text(0.5, 0.5, "This run did not compute this figure.", ha="center")
         ax.set_axis_off()
