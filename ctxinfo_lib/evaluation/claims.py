@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.stats import norm
 
-from ctxinfo_lib.evaluation.replicates import normal_interval
+from ctxinfo_lib.evaluation.replicates import normal_interval, pooled
 
 VERDICTS = ("holds", "holds in part", "contradicted", "inconclusive", "not tested")
 HOLDS, IN_PART, CONTRADICTED, INCONCLUSIVE, NOT_TESTED = VERDICTS
@@ -82,10 +82,10 @@ def pooled_gain(label: str, gains: Mapping[str, np.ndarray]) -> list[Check]:
     """One check that the mean of some gains is above zero, and beneath it each gain. A gain is draws."""
     if not gains:
         return []
-    pooled = above_zero(label, normal_interval(np.mean(list(gains.values()), axis=0)))
+    together = above_zero(label, pooled(gains))
     if len(gains) == 1:
-        return [pooled]
-    return [pooled, *beneath(above_zero(name, normal_interval(one)) for name, one in gains.items())]
+        return [together]
+    return [together, *beneath(above_zero(name, normal_interval(one)) for name, one in gains.items())]
 
 
 def verdict_of(checks: Iterable[Check]) -> str:
