@@ -57,9 +57,9 @@ def constant(ax: Axes, prediction: pd.DataFrame) -> Numbers:
     names = {
         "bert": "plain BERT",
         "bert_att": "with attention",
-        "bert_tuned": "with tuned training",
-        "bert_scaled": "over a constant\n(the released code)",
-        "length_chars": "counting characters",
+        "bert_tuned": "trained with care",
+        "bert_scaled": "divided by a number\n(published program)",
+        "length_chars": "length alone",
     }
     folds = prediction[prediction["dataset"] == "single"].groupby("model")["rmse"]
     errors = {str(model): t_interval(rmse) for model, rmse in folds if model in names}
@@ -69,7 +69,7 @@ def constant(ax: Axes, prediction: pd.DataFrame) -> Numbers:
 
 def real_text(ax: Axes, benchmark: pd.DataFrame) -> Numbers:
     names = {
-        "length_chars": "counting characters",
+        "length_chars": "length alone",
         "best-1": "trained on the\npaper's sentences",
         "best": "trained on real text\n(our scorer)",
     }
@@ -81,7 +81,7 @@ def real_text(ax: Axes, benchmark: pd.DataFrame) -> Numbers:
 
 def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
     names = {
-        "length_chars": "counting characters",
+        "length_chars": "length alone",
         "best": "our scorer",
         "guesses": "how often other people\nguess the word",
     }
@@ -95,7 +95,7 @@ def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
         "low": "lowest scores",
         "random": "at random",
         "high": "highest scores",
-        "non_low": "the upper half",
+        "non_low": "the better half",
     }
     rows = curricula.query("task == 'simlex' and learner == 'word2vec' and subset == 'all' and k == 4")
     scorers = list(rows["scorer"].dropna())
@@ -111,7 +111,7 @@ def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:
     at_random, chosen = (rows[rows["curriculum"] == name] for name in ("random", "representative"))
     if at_random.empty or chosen.empty:
         return {}
-    for label, own, colour in (("at random", at_random, "0.4"), ("chosen", chosen, "C0")):
+    for label, own, colour in (("at random", at_random, "0.4"), ("typical", chosen, "C0")):
         ax.plot(own.groupby("k")["spearman"].mean(), "o-", color=colour, label=label)
     k_axis(ax, at_random["k"])
     ax.set(xlabel="sentences for each word", ylabel="agreement with people")
