@@ -228,6 +228,7 @@ class Values(BaseModel):
     support_set: Literal["single", "demo"] = "single"
     guess_set: Literal["stories", "demo"] = "stories"
     best_encoder: Encoder = "FacebookAI/roberta-base"
+    large_encoder: Encoder | None = None
     small_encoder: Encoder = "sentence-transformers/all-MiniLM-L6-v2"
 
     # 08
@@ -347,7 +348,7 @@ class Parameters(Values):
         """Whether one of our scorers learned from model-labelled ratings. Of a user's we cannot know."""
         if scorer in ("bert_att", "bert_scaled"):
             return self.train.startswith(("natural", "demo"))
-        return scorer in ("fast", "best")
+        return scorer in ("fast", "best", "best-large")
 
     def setup(self) -> Setup:
         return Setup(

@@ -71,7 +71,7 @@ def test_the_first_page_has_every_finding_and_the_readme_quotes_it(tmp_path):
 
 def test_shipped_scorers_are_those_of_the_model_card():
     rows = pd.read_csv(ROOT / "book/results/scorer_checks.csv").query("check == 'shipped'")
-    assert sorted(rows["model"]) == ["best", "best-1", "fast", "fast-1"]
+    assert sorted(rows["model"]) == ["best", "best-1", "best-large", "fast", "fast-1"]
     for row in rows.itertuples():
         assert row.largest < 1e-4
         assert file_sha256(SHIPPED / f"{row.model}.safetensors")[:16] in row.config

@@ -18,6 +18,7 @@ from ctxinfo_lib.workflow.files import digest, file_sha256
 
 RATINGS = Path(__file__).with_name("ratings")
 TOP_RATING = 9
+FALSEHOOD_ROLES = ("definition", "false_definition", "cause", "reversed_cause")
 _SHUFFLED_SHARE = 0.3  # of its label that a context keeps: its words still hint at a topic
 _SOURCES = {"wiki": "wikipedia", "fiction": "chilit", "web": "web", "school": "clear"}
 # The web pages come tokenised. Left so, a model could tell their genre from their spaces.

@@ -23,6 +23,10 @@ _KNOWN = {
         "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
         "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81",
     ),
+    "FacebookAI/roberta-large": (
+        "722cf37b1afa9454edce342e7895e588b6ff1d59",
+        "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
+    ),
     "sentence-transformers/all-MiniLM-L6-v2": (
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",

@@ -106,22 +106,22 @@ TESTS = {
         "school",
         MODEL,
         "Ratings of 808 contexts from school texts, compared within a word. The same model rated the "
-        "lessons of best and fast.",
+        "lessons of best-large, best and fast.",
         lambda table: _within(table, "word"),
     ),
     "contrasts": Test(
         "contrasts",
         MODEL,
         "Whether a sound context beats a misleading, padded, shuffled or emptier one, for 70 words. "
-        "best and fast learned from such pairs for other words.",
+        "best-large, best and fast learned from such pairs for other words.",
         _pairs,
         WON,
     ),
     "falsehoods": Test(
         "falsehoods",
         MODEL,
-        "Whether a true definition or cause beats a false one, for 120 words. No shipped scorer learned "
-        "from such pairs.",
+        "Whether a true definition or cause beats a false one, for 120 words. Only best-large learned from "
+        "such pairs, for other words.",
         _pairs,
         WON,
     ),

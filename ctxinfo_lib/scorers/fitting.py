@@ -16,7 +16,13 @@ from ctxinfo_lib.text.words import caseless, words
 _BATCH = 64  # contexts, of whole words
 _FEWEST_STEPS = 200  # a small table is read more often
 # The first role should score above the second, by the margin.
-_ORDERED = [("true", "padded", 0.08), ("true", "misleading", 0.35), ("true", "shuffled", 0.2)]
+_ORDERED = [
+    ("true", "padded", 0.08),
+    ("true", "misleading", 0.35),
+    ("true", "shuffled", 0.2),
+    ("definition", "false_definition", 0.35),
+    ("cause", "reversed_cause", 0.35),
+]
 _ALIKE = ("before", "after")
 
 

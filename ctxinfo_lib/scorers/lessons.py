@@ -31,6 +31,7 @@ class Lessons:
     parts: bool = True  # learn from the `train` part alone
     with_more: bool = False  # add `natural_more`
     with_contrasts: bool = False  # add the written contrasts, and shuffled sentences
+    with_falsehoods: bool = False  # add false definitions and reversed causes, beside true ones
     max_words: int = 0  # in each part of each set
 
     @property
@@ -45,6 +46,8 @@ class Lessons:
             sets.append(rated_set("natural_more").checksum)
         if self.with_contrasts:
             sets.append(natural.file_checksum("contrasts"))
+        if self.with_falsehoods:
+            sets.append(natural.file_checksum("falsehoods"))
         return {"trained_on": sets, "parts": self.parts, "max_words": self.max_words}
 
     def part(self, name: str) -> pd.DataFrame:
@@ -56,8 +59,8 @@ class Lessons:
         turn = pd.factorize(table["lemma"])[0] % 5
         return table.assign(used=np.select([turn == 3, turn == 4], ["dev", "test"], "train") == name)
 
-    def contrasts(self, part: str) -> pd.DataFrame:
-        table = natural.contrasts()
+    def contrasts(self, part: str, name: str = "contrasts") -> pd.DataFrame:
+        table = natural.contrasts(name)
         # A word has eleven of these, and they teach habits, so a small run needs fewer words.
         return _some_words(table[table["part"] == part], math.ceil(self.max_words / 4))
 
@@ -72,4 +75,6 @@ class Lessons:
         if self.with_contrasts and self.on_guide:
             helpful = found[0].query("label > 0.6 and kind == 'sentence'")
             found.append(natural.shuffled(helpful[::8]))
+        if self.with_falsehoods:
+            found.append(self.contrasts("train", "falsehoods"))
         return [table.reindex(columns=_COLUMNS, fill_value="") for table in found]

@@ -16,7 +16,7 @@ from ctxinfo_lib.scorers.interface import Outputs, Scorer
 from ctxinfo_lib.scorers.learned import KINDS
 from ctxinfo_lib.workflow.files import digest, file_sha256
 
-SHIPPED_NAMES = ("best", "fast", "best-1", "fast-1")
+SHIPPED_NAMES = ("best-large", "best", "fast", "best-1", "fast-1")
 FORMS = f"{', '.join(SHIPPED_NAMES)}, the path of a saved scorer, FILE.py:NAME or package.module:NAME"
 
 
@@ -110,7 +110,7 @@ def function_settings(scores: ArrayLike) -> dict[str, Any]:
 def load_scorer(name: str | Path = "best", device: str = "cpu") -> Scorer:
     """A scorer, by its name. Call its `score(contexts, words)`.
 
-    `name` is `best`, `fast`, `best-1`, `fast-1`, the path of a saved scorer, or a function of
+    `name` is `best`, `best-large`, `fast`, `best-1`, `fast-1`, the path of a saved scorer, or a function of
     (masked contexts, words) as `FILE.py:NAME` or `package.module:NAME`. `device` is `cpu`, `auto`, `mps`,
     `cuda` or `cuda:N`; `fast` and a function do not use it.
     """

@@ -65,7 +65,7 @@ _BASELINES = {
     "mpnet": (_likeness, _MPNET),
     "length_chars": (_length, None),
 }
-STORED = ("best", "best_no_word", "fast", "best-1", "fast-1", *_BASELINES)
+STORED = ("best-large", "best", "best_no_word", "fast", "best-1", "fast-1", *_BASELINES)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ class Recipe:
     lexicon_words: int = 60_000
     seed: int = 0
     device: str = "cpu"
+    skipped_roles: tuple[str, ...] = ()  # of lessons that are read but not learned from, for a control
 
     @property
     def _reader(self) -> list[Any]:
@@ -58,7 +59,8 @@ class Recipe:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {
+        skipped = {"skipped_roles": self.skipped_roles} if self.skipped_roles else {}
+        return skipped | {
             "reader": self._reader,
             "lessons": self.lessons.settings,
             "design": asdict(self.design),
@@ -118,12 +120,20 @@ class Recipe:
             if with_word and inputs.known.mean() < 0.5:
                 return  # the words are invented
             rows = pd.concat(self.lessons.tables(), ignore_index=True)
-            rows["used"] &= ~rows["lemma"].isin(without)
+            rows["used"] &= ~rows["lemma"].isin(without) & ~rows["role"].isin(self.skipped_roles)
             weights: dict[str, Any] = fit_network(inputs, rows, KINDS[self.kind].codes, self.design, seed)
             np.savez(folder / "weights.npz", **weights)
 
         one_network = asdict(replace(self.design, networks=1, blank_networks=1))
-        config = [self._reader, self.lessons.settings, one_network, with_word, without, seed]
+        config = [
+            self._reader,
+            self.lessons.settings,
+            self.skipped_roles,
+            one_network,
+            with_word,
+            without,
+            seed,
+        ]
         return cached_folder("clue_networks", config, write) / "weights.npz"
 
     def ensemble(self, with_word: bool, without: Sequence[str] = ()) -> Ensemble:

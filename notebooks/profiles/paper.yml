@@ -68,6 +68,7 @@ all:
 
 07_better_scorer:
   controls: [fast-1, best-1]
+  large_encoder: FacebookAI/roberta-large
   folds: 10
   lesson_words: 0
   more_labels: true
@@ -76,12 +77,12 @@ all:
   grid:
     support_rivals: [{model: [bert_att, length_chars]}]
     scorer_predictions:
-      - {model: [best, best_no_word, fast, best-1, fast-1, mlm_entropy, mpnet, length_chars],
+      - {model: [best-large, best, best_no_word, fast, best-1, fast-1, mlm_entropy, mpnet, length_chars],
          contexts: [single, passages, school, contrasts, wcl, falsehoods, white]}
     scorer_benchmark:
       - {test: [passages, single, passage_guesses, verb_guesses, definitions, learning,
                 school, contrasts, falsehoods]}
-    scorer_learning: [{model: [best, fast, length_chars, guesses]}]
+    scorer_learning: [{model: [best-large, best, fast, length_chars, guesses]}]
     scorer_variants: [{}]
 
 08_your_own_words:

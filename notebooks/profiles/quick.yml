@@ -52,7 +52,7 @@
     scorer_benchmark:
       - {test: [passages, single, passage_guesses, verb_guesses, definitions, learning,
                 school, contrasts, falsehoods]}
-    scorer_learning: [{model: [best, fast, length_chars, guesses]}]
+    scorer_learning: [{model: [best-large, best, fast, length_chars, guesses]}]
 
 08_your_own_words:
   grid:

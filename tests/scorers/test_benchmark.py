@@ -94,9 +94,7 @@ def test_held_out_falsehoods_are_for_words_in_no_lesson():
     held_out = set(table.query("part != 'train'")["lemma"])
     assert len(held_out) >= 100 and not held_out & taught
     assert not {"evaporate", "mammal"} & set(table["lemma"])
-    assert set(table.groupby("word")["role"].agg(tuple)) == {
-        ("definition", "false_definition", "cause", "reversed_cause")
-    }
+    assert set(table.groupby("word")["role"].agg(tuple)) == {natural.FALSEHOOD_ROLES}
 
 
 def test_every_shipped_scorer_and_baseline_has_its_predictions_stored():

@@ -9,6 +9,7 @@ import transformers
 from safetensors.numpy import save_file
 
 from ctxinfo_lib import UserError, load_scorer
+from ctxinfo_lib.data.natural import FALSEHOOD_ROLES
 from ctxinfo_lib.data.rated import DEMO_FILE, rated_set
 from ctxinfo_lib.scorers.controls import FastControlReader
 from ctxinfo_lib.scorers.heads import Head, fit_head, into_unit_range
@@ -120,6 +121,14 @@ def test_labels_of_held_out_words_reach_no_network(recipes, changed):
     for without, same in ((["thirsty"], True), ([], False)):
         first, second = (recipe.ensemble(False, without).networks[0]["rating"] for recipe in pair)
         assert np.array_equal(first, second) == same
+
+
+def test_a_control_that_skips_the_falsehoods_is_the_scorer_that_never_had_them(recipes):
+    plain = replace(recipes["fast"], lessons=Lessons(rated_set("demo"), parts=False, max_words=8))
+    taught = replace(plain, lessons=replace(plain.lessons, with_falsehoods=True))
+    control = replace(taught, skipped_roles=FALSEHOOD_ROLES)
+    first, second, third = (one.ensemble(False).networks[0]["rating"] for one in (plain, control, taught))
+    assert np.array_equal(first, second) and not np.array_equal(first, third)
 
 
 @pytest.mark.parametrize("kind", ["best", "best-1"])

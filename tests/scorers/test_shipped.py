@@ -25,7 +25,7 @@ def shipped(name):
 
 
 def test_they_open_with_no_download_and_are_small():
-    assert [load_scorer(name).kind for name in SHIPPED_NAMES] == ["best", "fast", "best", "fast"]
+    assert [load_scorer(name).kind for name in SHIPPED_NAMES] == ["best", "best", "fast", "best", "fast"]
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 40e6
 
 
