@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ def _notebooks(wanted: Sequence[str]) -> list[str]:
 def _run(arguments: argparse.Namespace) -> None:
     from ctxinfo_lib.parameters import check_names, names_of, resolve
     from ctxinfo_lib.workflow import book, layout, notebooks
+    from ctxinfo_lib.workflow.parallel import Workers
 
     known = {name: names_of(name) for name in _notebooks(arguments.notebooks)}
     flags = {name: getattr(arguments, name) for name in ("profile", "out", "fresh", "recompute", "keep_rows")}
@@ -36,9 +38,20 @@ def _run(arguments: argparse.Namespace) -> None:
     first, *_ = [resolve(name, share) for name, share in shares.items()]
     folder = layout.run_folder(first.out, first.profile)
     notebooks.make_room(folder, known)
-    for name, share in shares.items():
+
+    def execute(name: str, **more: Any) -> None:
         print(f"Running {name}", flush=True)
-        notebooks.execute(name, folder, share)
+        notebooks.execute(name, folder, shares[name] | more)
+
+    # The demo's chapters mostly start up and draw, on one core. Recomputing would replace shared caches.
+    if first.profile == "demo" and len(known) > 1 and not (first.recompute or "scheduler" in given):
+        book.furnish(folder)
+        workers = Workers(first.worker_count)
+        list(workers.map(partial(execute, workers=1), list(known)))
+        workers.stop()
+    else:
+        for name in known:
+            execute(name)
     print("Building the book", flush=True)
     print(f"The book is at {book.build(folder)}")
 

@@ -71,11 +71,14 @@ def _check_row(check: Check) -> dict[str, Any]:
 
 
 def _processor_time(record: Record, checksums: list[str]) -> str:
-    """Only if every condition was timed, since the time of some would pass for the chapter's."""
-    if not checksums or not record.seconds.keys() >= set(checksums):
-        return ""
-    minutes = sum(record.seconds[checksum] for checksum in checksums) / 60
-    return f"They took {minutes:,.1f} minutes of processor time, besides what the cache already held."
+    """It says so if only some conditions were timed, or their time would pass for the chapter's."""
+    seconds = [record.seconds[checksum] for checksum in checksums if checksum in record.seconds]
+    if not seconds:
+        return "The processor time that they took was not recorded." if checksums else ""
+    took = f"took {sum(seconds) / 60:,.1f} minutes of processor time, besides what the cache already held."
+    if len(seconds) == len(checksums):
+        return f"They {took}"
+    return f"Only {len(seconds):,} of their {len(checksums):,} conditions were timed. Those {took}"
 
 
 class NotebookRun(Run):

@@ -79,7 +79,7 @@ def furnish(folder: Path) -> None:
 
 def build(folder: Path) -> Path:
     """Run `jupyter-book build book` in a run folder, and return the first page."""
-    jupyter_book = f"{notebooks.FEWER_COLLECTIONS}; from jupyter_book.cli.main import main; main()"
+    jupyter_book = f"{notebooks.QUICK_START}; from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", jupyter_book, "build", "book", "-W", "-q"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if result.returncode:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:  # nbformat takes seconds to import, and a worker never needs 
     from nbformat import NotebookNode
 
 # Importing torch or Sphinx makes millions of lasting objects, which Python would keep searching for garbage.
-FEWER_COLLECTIONS = "import gc; gc.set_threshold(100_000)"
+# And nbformat would spend two seconds on an optional grammar of web addresses, which no notebook uses.
+QUICK_START = "import gc, sys; gc.set_threshold(100_000); sys.modules['rfc3987_syntax'] = None"
 INJECTED = "injected-parameters"
 RUN = "ctxinfo_run"  # in the metadata of a chapter's first and last outputs: the run that gave them
 RAN_CODE = "ctxinfo_code"  # in a published notebook's metadata: the digest of the code that gave its outputs
@@ -137,7 +138,7 @@ def make_room(folder: Path, names: Iterable[str]) -> None:
 def _own_kernel(environment: Mapping[str, str]) -> Iterator[None]:
     """Make `python3` mean this interpreter, whatever kernels the user has installed."""
     python = [sys.executable, "-W", "ignore:IProgress not found"]  # no widget could be shown anyway
-    launch = f"{FEWER_COLLECTIONS}; from ipykernel import kernelapp; kernelapp.launch_new_instance()"
+    launch = f"{QUICK_START}; from ipykernel import kernelapp; kernelapp.launch_new_instance()"
     spec = {
         # A kernel is interrupted as it is shut down, and may log that as an error.
         "argv": [*python, "-c", launch, "-f", "{connection_file}", "--log-level=CRITICAL"],

@@ -43,7 +43,9 @@ def _die_with(parent: int) -> None:
 
 def _start_worker(parent: int) -> None:
     _die_with(parent)
-    atexit.register(gc.freeze)  # a last collection of all that torch imported would hold up the run
+    # Searching all that torch imports for garbage would hold up the run, both now and at its end.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 @lru_cache(maxsize=1)
