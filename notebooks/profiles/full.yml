@@ -146,7 +146,7 @@ all:
   folds: 10
   grid:
     speed: [{scale: [1, 10]}]
-    rivals: [{scorer: [best-large, best-1, fast-1]}]
+    rivals: [{scorer: [best-1, fast-1]}]
     memory:
       - {passages: [6783, 67831]}
       - {files: [40, 400]}
