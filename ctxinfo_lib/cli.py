@@ -2,9 +2,9 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,6 @@ def _notebooks(wanted: Sequence[str]) -> list[str]:
 def _run(arguments: argparse.Namespace) -> None:
     from ctxinfo_lib.parameters import check_names, names_of, resolve
     from ctxinfo_lib.workflow import book, layout, notebooks
-    from ctxinfo_lib.workflow.parallel import Workers
 
     known = {name: names_of(name) for name in _notebooks(arguments.notebooks)}
     flags = {name: getattr(arguments, name) for name in ("profile", "out", "fresh", "recompute", "keep_rows")}
@@ -38,20 +37,12 @@ def _run(arguments: argparse.Namespace) -> None:
     first, *_ = [resolve(name, share) for name, share in shares.items()]
     folder = layout.run_folder(first.out, first.profile)
     notebooks.make_room(folder, known)
-
-    def execute(name: str, **more: Any) -> None:
-        print(f"Running {name}", flush=True)
-        notebooks.execute(name, folder, shares[name] | more)
-
     # The demo's chapters mostly start up and draw, on one core. Recomputing would replace shared caches.
     if first.profile == "demo" and len(known) > 1 and not (first.recompute or "scheduler" in given):
         book.furnish(folder)
-        workers = Workers(first.worker_count)
-        list(workers.map(partial(execute, workers=1), list(known)))
-        workers.stop()
+        notebooks.execute_all(shares, folder, at_once=first.worker_count)
     else:
-        for name in known:
-            execute(name)
+        notebooks.execute_all(shares, folder)
     print("Building the book", flush=True)
     print(f"The book is at {book.build(folder)}")
 
@@ -207,6 +198,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the letters of a user's word
     try:
         arguments.command(arguments)
+    except BrokenPipeError:  # the reader has had enough, as `head` has
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would fail
+        return 1
     except (UserError, OSError) as error:
         print(f"ctxinfo: {error}", file=sys.stderr)
         return 1

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 
 from ctxinfo_lib.evaluation.intervals import t_interval
 from ctxinfo_lib.evaluation.learning_curves import efficiency
-from ctxinfo_lib.evaluation.replicates import estimate, groups
+from ctxinfo_lib.evaluation.replicates import curves, gaps, groups, pooled
 from ctxinfo_lib.report.figures import k_axis, panels
 from ctxinfo_lib.report.prose import number
 from ctxinfo_lib.workflow.book import Chapter
@@ -55,10 +55,10 @@ def _dots(
 
 def constant(ax: Axes, prediction: pd.DataFrame) -> Numbers:
     names = {
-        "bert": "plain BERT",
-        "bert_att": "with attention",
-        "bert_tuned": "trained with care",
-        "bert_scaled": "divided by a number\n(published program)",
+        "bert": "no added step",
+        "bert_scaled": "a step that divides\n(published program)",
+        "bert_att": "a step that\nweighs the words",
+        "bert_tuned": "no added step, but\nbetter training",
         "length_chars": "length alone",
     }
     folds = prediction[prediction["dataset"] == "single"].groupby("model")["rmse"]
@@ -91,19 +91,17 @@ def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
 
 
 def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
-    names = {
-        "low": "lowest scores",
-        "random": "at random",
-        "high": "highest scores",
-        "non_low": "the better half",
-    }
-    rows = curricula.query("task == 'simlex' and learner == 'word2vec' and subset == 'all' and k == 4")
+    names = {"low": "lowest scores", "high": "highest scores", "non_low": "any of the\nbetter half"}
+    rows = curricula.query("subset == 'all' and k <= 32")
     scorers = list(rows["scorer"].dropna())
     chief = ["bert_scaled"] if "bert_scaled" in scorers else scorers[:1]
     rows = rows[rows["scorer"].isna() | rows["scorer"].isin(chief)]
-    cosines = {str(name): estimate(own, "gold_cosine") for name, own in rows.groupby("curriculum")}
-    ax.set_xlabel("nearness (1 is perfect)")
-    return _dots(ax, names, cosines, chief="low", prefix="cosine")
+    gains = {name: pooled(each) for name in names if (each := gaps(rows, "gold_cosine", name, "random"))}
+    if not gains:
+        return {}
+    ax.axvline(0, color="0.4", linewidth=1, linestyle="--", zorder=1)
+    ax.set_xlabel("gain over random sentences")
+    return _dots(ax, names, gains, chief="non_low", prefix="gain", digits=3)
 
 
 def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:
@@ -111,8 +109,11 @@ def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:
     at_random, chosen = (rows[rows["curriculum"] == name] for name in ("random", "representative"))
     if at_random.empty or chosen.empty:
         return {}
-    for label, own, colour in (("at random", at_random, "0.4"), ("typical", chosen, "C0")):
-        ax.plot(own.groupby("k")["spearman"].mean(), "o-", color=colour, label=label)
+    for label, own, colour in (("chosen", chosen, "C0"), ("at random", at_random, "0.4")):
+        k, mean, low, high = (
+            curves(own, "spearman")[["k", "mean", "low", "high"]].sort_values("k").to_numpy().T
+        )
+        ax.errorbar(k, mean, [mean - low, high - mean], fmt="o-", color=colour, label=label)
     k_axis(ax, at_random["k"])
     ax.set(xlabel="sentences for each word", ylabel="agreement with people")
     ax.legend()

@@ -194,3 +194,20 @@ def execute(
     if not is_finished(notebook):  # papermill returns quietly after Ctrl-C
         raise KeyboardInterrupt
     write_for_a_run(output, strip(notebook))
+
+
+def execute_all(parameters: Mapping[str, Mapping[str, Any]], folder: Path, at_once: int = 1) -> None:
+    """Run these notebooks, each with its own parameters. Several at once get one worker each."""
+    from ctxinfo_lib.workflow.parallel import Workers
+
+    def one(name: str) -> None:
+        print(f"Running {name}", flush=True)
+        execute(name, folder, {**parameters[name], "workers": 1} if at_once > 1 else parameters[name])
+
+    if at_once == 1:
+        for name in parameters:
+            one(name)
+        return
+    workers = Workers(at_once)
+    list(workers.map(one, list(parameters)))
+    workers.stop()
