@@ -53,19 +53,20 @@ all:
   repeats: 1
   grid:
     curricula:
-      - {task: simlex}
+      - {task: [simlex, simverb, wordsim]}
+      - {learner: word2vec, task: wordsim, curriculum: [low, high], k: 64}
       - {learner: word2vec, curriculum: random, k: [1, 2, 4, 8, 16, 32, 64, 128]}
       - {learner: word2vec, scorer: fast, k: [4, 16]}
       - {learner: word2vec, scorer: fast, task: wordsim, curriculum: [low, high], k: [32, 64]}
       - {learner: word2vec, scorer: fast-1, task: simlex, curriculum: [low, random, high], k: [4, 16]}
     added_curricula:
       - {learner: word2vec, task: simlex}
-      - {learner: fasttext, task: simlex, curriculum: [matched_low, matched_high]}
+      - {task: [simlex, simverb, wordsim], curriculum: [matched_low, matched_high]}
       - {learner: word2vec, curriculum: representative, k: [2, 4, 8, 16]}
-      - {learner: fasttext, task: simlex, curriculum: representative, k: [2, 4, 8, 16]}
+      - {learner: fasttext, task: [simlex, simverb, wordsim], curriculum: representative, k: [2, 4, 8, 16]}
     curricula_controls:
       - {learner: word2vec, ranked_by: oracle}
-      - {learner: word2vec, task: simlex, ranked_by: [register, remainder]}
+      - {learner: word2vec, task: [simlex, simverb], ranked_by: [register, remainder]}
       - {learner: word2vec, scorer: fast, task: [simlex, simverb], ranked_by: [register, remainder]}
     curricula_plain:
       - {learner: word2vec, task: simlex, curriculum: [low, random, high], k: [4, 16]}
