@@ -111,7 +111,7 @@ all:
   min_count: 30
   repeats: 3
   grid:
-    process: [{}]
+    process: [{}, {curriculum: representative, learner: [word2vec, nonce2vec, additive]}]
     genres: [{}]
 
 07_better_scorer:
