@@ -23,7 +23,7 @@ all:
       - {dataset: single}
       - {dataset: natural_passages,
          model: [mean, length_words, length_chars, bow, forest_lex, mlm_entropy,
-                 bert, bert_scaled, bert_att, bert_att_lex]}
+                 bert, bert_scaled, bert_scaled_lex, bert_att, bert_att_lex]}
     folds: [{dataset: natural_passages, folds: 5}]
     seeds: [{model: [bert, bert_scaled, bert_att], seeds: 3}]
     transfer: [{model: [length_chars, bow, mlm_entropy, bert, bert_scaled, bert_att]}]
