@@ -36,13 +36,14 @@ all:
       - {model: occlusion, train: single}
       - {model: [untrained, bert_early, bert_mid, bert_late, position]}
     attention_luck: [{draws: 200}]
+    attention_seeds: [{model: bert_scaled, train: natural_passages, seeds: 10}]
     real_clues:
       - {contexts: [labelled, rationales], model: bert_att}
       - {contexts: [labelled, rationales], model: occlusion, train: natural_passages}
       - {contexts: [labelled, rationales],
          model: [best, untrained, bert_early, bert_mid, bert_late, position, nearness, word_length]}
     clues: [{model: [bert_att, untrained, occlusion, bert_late], train: natural_passages}]
-    example_scores: [{model: best}]
+    example_scores: [{model: best}, {model: bert_scaled, train: natural_passages}]
 
 04_batch_curricula:
   scorers: [bert_scaled]
