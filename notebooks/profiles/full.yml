@@ -36,7 +36,9 @@ all:
       - {model: occlusion, train: single}
       - {model: [untrained, bert_early, bert_mid, bert_late, position]}
     attention_luck: [{draws: 200}]
-    attention_seeds: [{model: bert_scaled, train: natural_passages, seeds: 10}]
+    attention_seeds:
+      - {model: bert_scaled, train: natural_passages, seeds: 10}
+      - {model: bert_att, train: natural_passages, seeds: 2}
     real_clues:
       - {contexts: [labelled, rationales], model: bert_att}
       - {contexts: [labelled, rationales], model: occlusion, train: natural_passages}
