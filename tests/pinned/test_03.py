@@ -69,8 +69,10 @@ def test_verdicts_are_the_same_after_experiment_1(alone, shared, small, tmp_path
 
 
 def test_the_published_verdicts_need_no_run_of_experiment_1_and_one_training_settles_nothing(tmp_path):
-    notebooks.execute(NOTEBOOK, tmp_path, {"profile": "full", "keep_rows": True})
-    found = pins.tables(tmp_path)
+    profile = tmp_path / "once.yml"
+    profile.write_text(f"base: full\n{NOTEBOOK}:\n  grid:\n    attention_seeds: []\n")
+    notebooks.execute(NOTEBOOK, tmp_path / "run", {"profile": str(profile), "keep_rows": True})
+    found = pins.tables(tmp_path / "run")
     assert "control_folds" not in found
     verdicts = found["claims"].groupby("claim")["verdict"].first()
     assert dict(verdicts) == {"clues": "inconclusive", "layers": "inconclusive", "real_clues": "holds"}
