@@ -37,8 +37,7 @@ all:
       - {model: [untrained, bert_early, bert_mid, bert_late, position]}
     attention_luck: [{draws: 200}]
     attention_seeds:
-      - {model: bert_scaled, train: natural_passages, seeds: 10}
-      - {model: bert_att, train: natural_passages, seeds: 2}
+      - {model: [bert_scaled, bert_att], train: natural_passages, seeds: 10}
     real_clues:
       - {contexts: [labelled, rationales], model: bert_att}
       - {contexts: [labelled, rationales], model: occlusion, train: natural_passages}
@@ -56,7 +55,7 @@ all:
   repeats: 1
   grid:
     curricula:
-      - {task: [simlex, simverb, wordsim]}
+      - {task: [simlex, simverb, wordsim, men]}
       - {learner: word2vec, task: wordsim, curriculum: [low, high], k: 64}
       - {learner: word2vec, curriculum: random, k: [1, 2, 4, 8, 16, 32, 64, 128]}
       - {learner: word2vec, scorer: fast, k: [4, 16]}
@@ -64,9 +63,9 @@ all:
       - {learner: word2vec, scorer: fast-1, task: simlex, curriculum: [low, random, high], k: [4, 16]}
     added_curricula:
       - {learner: word2vec, task: simlex}
-      - {task: [simlex, simverb, wordsim], curriculum: [matched_low, matched_high]}
+      - {task: [simlex, simverb, wordsim, men], curriculum: [matched_low, matched_high]}
       - {learner: word2vec, curriculum: representative, k: [2, 4, 8, 16]}
-      - {learner: fasttext, task: [simlex, simverb, wordsim], curriculum: representative, k: [2, 4, 8, 16]}
+      - {learner: fasttext, task: [simlex, simverb, wordsim, men], curriculum: representative, k: [2, 4, 8, 16]}
     curricula_controls:
       - {learner: word2vec, ranked_by: oracle}
       - {learner: word2vec, task: [simlex, simverb], ranked_by: [register, remainder]}
