@@ -70,17 +70,6 @@ def _check_row(check: Check) -> dict[str, Any]:
     }
 
 
-def _processor_time(record: Record, checksums: list[str]) -> str:
-    """It says so if only some conditions were timed, or their time would pass for the chapter's."""
-    seconds = [record.seconds[checksum] for checksum in checksums if checksum in record.seconds]
-    if not seconds:
-        return "The processor time that they took was not recorded." if checksums else ""
-    took = f"took {sum(seconds) / 60:,.1f} minutes of processor time, besides what the cache already held."
-    if len(seconds) == len(checksums):
-        return f"They {took}"
-    return f"Only {len(seconds):,} of their {len(checksums):,} conditions were timed. Those {took}"
-
-
 class NotebookRun(Run):
     def __init__(self, p: Parameters) -> None:
         folder = layout.run_folder(p.out, p.profile)
@@ -210,9 +199,6 @@ class NotebookRun(Run):
         record.write(self.folder, self.notebook)
         say(
             f"**Download this chapter's rows:** {links}.",
-            _processor_time(
-                record, [one for table in checksums.keys() - {"claims"} for one in checksums[table]]
-            ),
             ":::{dropdown} Versions and checksums",
             "\n".join(f"- {line}" for line in lines),
             ":::",

@@ -39,7 +39,7 @@ def setup(app: Any) -> None:
         parts = pages.claim_parts(pages.claims_of(chapters))
         config.myst_substitutions = parts | {"parameters": pages.parameter_table(layout.sources())}
         where = _where_to_get(config.html_theme_options["repository_url"])
-        config.myst_substitutions |= first_page | {"where_to_get": where}
+        config.myst_substitutions |= first_page | {"where_to_get": where, "costs": pages.cost_table(chapters)}
         notices = []
         if any(chapter.record.size == "demo" for chapter in chapters.values()):
             notices.append(DEMO_NOTICE)

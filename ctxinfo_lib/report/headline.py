@@ -92,10 +92,12 @@ def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
 
 def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
     names = {"low": "lowest scores", "high": "highest scores", "non_low": "any of the\nbetter half"}
-    rows = curricula.query("subset == 'all' and k <= 32")
+    rows = curricula.query("subset == 'all'")
     scorers = list(rows["scorer"].dropna())
     chief = ["bert_scaled"] if "bert_scaled" in scorers else scorers[:1]
     rows = rows[rows["scorer"].isna() | rows["scorer"].isin(chief)]
+    for _, own in groups(rows[rows["curriculum"].isin(names)], "curriculum"):  # all lines over the same k
+        rows = rows[rows["k"].isin(own["k"])]
     gains = {name: pooled(each) for name in names if (each := gaps(rows, "gold_cosine", name, "random"))}
     if not gains:
         return {}

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import median_low
 
 from ctxinfo_lib.report import verdicts
 from ctxinfo_lib.report.prose import escape, markdown_table
 from ctxinfo_lib.report.verdicts import Claim
 from ctxinfo_lib.workflow import layout, notebooks
 from ctxinfo_lib.workflow.book import Chapter
+from ctxinfo_lib.workflow.tables import checksum_of
 
 _EXPERIMENTS = {"claims_1": ("01", "02"), "claims_2": ("03",), "claims_3": ("04",), "claims_4": ("05",)}
 _TITLES = (
@@ -19,6 +21,7 @@ _TITLES = (
     "Our own claims",
 )
 _ASSUMES = re.compile(r"^<!-- assumes (.+?) -->\n((?:.+\n?)+)", re.MULTILINE)
+_KIND = ("model", "learner", "dataset", "train")  # a table's conditions that share these cost about the same
 
 
 def claims_of(chapters: Mapping[str, Chapter]) -> dict[str, Claim]:
@@ -83,3 +86,30 @@ def parameter_table(root: Path) -> str:
         where = "all" if len(own) == len(names) else ", ".join(own)
         rows.append([f"`{parameter}`", where, escape(meaning).replace("\\`", "`")])
     return markdown_table(["Parameter", "Notebooks", "Meaning"], rows)
+
+
+def _seconds_by_kind(chapter: Chapter) -> list[list[float | None]]:
+    """None for a condition that was not timed."""
+    kinds: dict[tuple[str, ...], list[float | None]] = {}
+    for table in chapter.record.asked.keys() - {"claims"}:
+        for rows in chapter.rows(table).values():
+            kind = (table, *(rows[0].get(label, "") for label in _KIND))
+            kinds.setdefault(kind, []).append(chapter.record.seconds.get(checksum_of(rows)))
+    return list(kinds.values())
+
+
+def cost_table(chapters: Mapping[str, Chapter]) -> str:
+    """Each chapter's processor time. A median stands for the untimed: the first of a kind fills the cache."""
+    lines = []
+    for name, chapter in chapters.items():
+        seconds, n_timed, n_all, sign = 0.0, 0, 0, ""
+        for kind in _seconds_by_kind(chapter):
+            timed = [one for one in kind if one is not None]
+            seconds += sum(timed) + median_low(timed or [0]) * (len(kind) - len(timed))
+            n_timed, n_all = n_timed + len(timed), n_all + len(kind)
+            if not timed:
+                sign = "over "
+        sign = sign or ("about " if n_timed < n_all else "")
+        minutes = f"{sign}{seconds / 60:,.{int(seconds < 600)}f}"
+        lines.append([f"[{name}](../notebooks/{name}.ipynb)", minutes, f"{n_timed:,} of {n_all:,}"])
+    return markdown_table(["Chapter", "Minutes of one core", "Conditions timed"], lines)

@@ -108,6 +108,14 @@ def test_a_failure_names_its_cause_and_changes_no_file(command, cause, capsys):
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
 
 
+def test_a_reader_that_stops_early_brings_no_error():
+    code = "from ctxinfo_lib.cli import main; main()"
+    command = [sys.executable, "-c", code, "verify", "datasets", "--rows", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.stdout.close()
+        assert process.stderr.read() == ""
+
+
 def test_help_loads_no_heavy_library():
     code = "import sys, ctxinfo_lib.cli as c; c._parser(); print({'torch', 'gensim'} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -10,11 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxinfo_lib import UserError
-from ctxinfo_lib.notebook import _processor_time
 from ctxinfo_lib.workflow import layout
 from ctxinfo_lib.workflow.cache import cached_folder
 from ctxinfo_lib.workflow.parallel import Workers
-from ctxinfo_lib.workflow.record import Record
 from ctxinfo_lib.workflow.tables import Condition, as_frame, is_intact, read_table, save_rows, stamp
 
 GRID = [{"n": n} for n in range(3)]
@@ -57,14 +55,6 @@ def test_rows_carry_their_processor_time_with_a_share_of_what_was_built(new_run,
 
     assert seconds("published", GRID[:2]) == [0 + 5, 1 + 5]
     assert seconds("run", GRID[1:]) == seconds("run", GRID[1:]) == [1 + 5, 2 + 10]
-
-
-def test_the_time_of_some_conditions_does_not_pass_for_a_chapters():
-    record = Record("full", {}, {}, seconds={"a": 60, "b": 90, "unasked": 600})
-    assert _processor_time(record, ["a", "b"]).startswith("They took 2.5 minutes")
-    partly = _processor_time(record, ["a", "c", "d"])
-    assert partly.startswith("Only 1 of their 3 conditions were timed. Those took 1.0 minutes")
-    assert "not recorded" in _processor_time(record, ["c"])
 
 
 def test_an_edited_row_is_not_used(tmp_path, values):
