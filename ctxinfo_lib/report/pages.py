@@ -98,18 +98,23 @@ def _seconds_by_kind(chapter: Chapter) -> list[list[float | None]]:
     return list(kinds.values())
 
 
+def _cost(kinds: list[list[float | None]]) -> tuple[str, str]:
+    """The minutes, and how many conditions were timed."""
+    timed = [[seconds for seconds in kind if seconds is not None] for kind in kinds]
+    n_timed, n_all = sum(map(len, timed)), sum(map(len, kinds))
+    seconds, hedge = sum(map(sum, timed)), "" if all(timed) else "over "
+    if all(timed) and n_timed < n_all:
+        hedge = "about "
+        for kind, known in zip(kinds, timed, strict=True):
+            seconds += kind.count(None) * median_low(known)  # not the mean: the first may fill the cache
+    digits = 1 if seconds < 600 else 0
+    return f"{hedge}{seconds / 60:,.{digits}f}", f"{n_timed:,} of {n_all:,}"
+
+
 def cost_table(chapters: Mapping[str, Chapter]) -> str:
-    """Each chapter's processor time. A median stands for the untimed: the first of a kind fills the cache."""
-    lines = []
-    for name, chapter in chapters.items():
-        seconds, n_timed, n_all, sign = 0.0, 0, 0, ""
-        for kind in _seconds_by_kind(chapter):
-            timed = [one for one in kind if one is not None]
-            seconds += sum(timed) + median_low(timed or [0]) * (len(kind) - len(timed))
-            n_timed, n_all = n_timed + len(timed), n_all + len(kind)
-            if not timed:
-                sign = "over "
-        sign = sign or ("about " if n_timed < n_all else "")
-        minutes = f"{sign}{seconds / 60:,.{int(seconds < 600)}f}"
-        lines.append([f"[{name}](../notebooks/{name}.ipynb)", minutes, f"{n_timed:,} of {n_all:,}"])
-    return markdown_table(["Chapter", "Minutes of one core", "Conditions timed"], lines)
+    """Each chapter's processor time."""
+    rows = [
+        [f"[{name}](../notebooks/{name}.ipynb)", *_cost(_seconds_by_kind(chapter))]
+        for name, chapter in chapters.items()
+    ]
+    return markdown_table(["Chapter", "Minutes of one core", "Conditions timed"], rows)

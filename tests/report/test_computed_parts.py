@@ -19,7 +19,7 @@ from ctxinfo_lib.workflow.tables import Condition, checksum_of, save_rows, stamp
         ({"small": [6, 12], "large": [72]}, "| 1.5 | 3 of 3 |"),
         # The first fold also filled the cache, which the untimed ones would not do again.
         ({"small": [6, None], "large": [1200, 300, None, None]}, "| about 35 | 3 of 6 |"),
-        ({"small": [60, None], "large": [None]}, "| over 2.0 | 1 of 3 |"),
+        ({"small": [60, None], "large": [None]}, "| over 1.0 | 1 of 3 |"),
     ],
 )
 def test_a_chapters_cost_says_whether_it_is_measured_estimated_or_partial(tmp_path, seconds, expected):
