@@ -91,19 +91,22 @@ def people_learn(ax: Axes, learning: pd.DataFrame) -> Numbers:
 
 
 def word_by_word(ax: Axes, curricula: pd.DataFrame) -> Numbers:
+    """Over the conditions in which all the curricula ran, so that the lines can be compared."""
     names = {"low": "lowest scores", "high": "highest scores", "non_low": "any of the\nbetter half"}
     rows = curricula.query("subset == 'all'")
     scorers = list(rows["scorer"].dropna())
     chief = ["bert_scaled"] if "bert_scaled" in scorers else scorers[:1]
     rows = rows[rows["scorer"].isna() | rows["scorer"].isin(chief)]
-    for _, own in groups(rows[rows["curriculum"].isin(names)], "curriculum"):  # all lines over the same k
-        rows = rows[rows["k"].isin(own["k"])]
+    drawn = names.keys() & set(rows["curriculum"])
+    rows = rows.groupby(["learner", "task", "k"]).filter(lambda cell: drawn <= set(cell["curriculum"]))
     gains = {name: pooled(each) for name in names if (each := gaps(rows, "gold_cosine", name, "random"))}
     if not gains:
         return {}
     ax.axvline(0, color="0.4", linewidth=1, linestyle="--", zorder=1)
     ax.set_xlabel("gain over random sentences")
-    return _dots(ax, names, gains, chief="non_low", prefix="gain", digits=3)
+    at_random = rows.loc[rows["curriculum"] == "random", "gold_cosine"].mean()
+    numbers = _dots(ax, names, gains, chief="non_low", prefix="gain", digits=3)
+    return numbers | {"match_random": number(at_random, 2)}
 
 
 def better_choice(ax: Axes, curricula: pd.DataFrame) -> Numbers:

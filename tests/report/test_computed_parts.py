@@ -43,4 +43,5 @@ def test_the_first_page_compares_curricula_over_the_same_numbers_of_sentences():
         for name, own in cosines.items()
         for k, value in enumerate(own, start=1)
     ).assign(subset="all", scorer="fast", learner="word2vec", task="men", seed=0)
-    assert headline.word_by_word(Figure().subplots(), rows) == {"gain_low": "−0.150", "gain_non_low": "0.030"}
+    expected = {"gain_low": "−0.150", "gain_non_low": "0.030", "match_random": "0.55"}
+    assert headline.word_by_word(Figure().subplots(), rows) == expected
