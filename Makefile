@@ -19,8 +19,9 @@ reproduce: $(READY)
 book: $(BOOK_READY)
 	PYTHONPATH="$(CURDIR)" $(BIN)/jupyter-book build book -W
 
+# xdist would leave the files with the fewest tests till last, and those are the slowest.
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 check-pages: $(READY) book
 	$(BIN)/pytest -m browser
