@@ -1,5 +1,6 @@
 """Word2Vec and FastText: a background model, trained once and mapped copy-on-write, that learns new words."""
 
+import weakref
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -47,7 +48,8 @@ def _load_fasttext(path: str) -> "Word2Vec":
 
     with patch.object(FastTextKeyedVectors, "adjust_vectors", skip):
         model = FastText.load(path, mmap="c")
-    model.wv.adjust_vectors = partial(skip, model.wv)
+    # A table that held itself would keep its gigabytes until Python next searched for garbage.
+    model.wv.adjust_vectors = partial(skip, weakref.proxy(model.wv))
     return model
 
 

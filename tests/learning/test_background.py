@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -35,6 +37,18 @@ def test_one_update_does_not_leak_into_the_next(split, load):
     assert not np.allclose(first, learned(slice(2, 8), 0))
     assert not np.allclose(first, learned(slice(2), 1))
     np.testing.assert_array_equal(first, learned(slice(2), 0))
+
+
+def test_a_copy_frees_its_vectors_without_waiting_for_the_garbage_collector(split, load):
+    gc.disable()
+    try:
+        model = load()
+        update(model, split.pools, 1, 0)
+        vectors = weakref.ref(model.wv)
+        del model
+        assert vectors() is None
+    finally:
+        gc.enable()
 
 
 def test_vectors_are_those_that_gensim_itself_gives(load, tmp_path, monkeypatch):
