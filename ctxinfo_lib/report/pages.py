@@ -114,7 +114,7 @@ def _cost(kinds: list[list[float | None]]) -> tuple[str, str]:
 def cost_table(chapters: Mapping[str, Chapter]) -> str:
     """Each chapter's processor time."""
     rows = [
-        [f"[{name}](../notebooks/{name}.ipynb)", *_cost(_seconds_by_kind(chapter))]
+        [f"[{name.replace('_', ' ')}](../notebooks/{name}.ipynb)", *_cost(_seconds_by_kind(chapter))]
         for name, chapter in chapters.items()
     ]
     return markdown_table(["Chapter", "Minutes of one core", "Conditions timed"], rows)
